@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.16)
+project(mcp-tools VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(MCP_BUILD_SHARED "Build libmcpschema as a shared library too" ON)
+option(MCP_BUILD_TESTS "Build the tests, where cmocka is found" ON)
+option(MCP_WERROR "Treat compiler warnings as errors" OFF)
+option(MCP_SANITIZE "Build with ASan and UBSan" OFF)
+option(MCP_FUZZ "Build the fuzz harnesses with libFuzzer (needs clang)" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(GNUInstallDirs)
+include(cmake/Warnings.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(libschema)
+add_subdirectory(lint)
+
+if(MCP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(fuzz)
+  add_subdirectory(tests)
+endif()

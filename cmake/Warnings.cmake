@@ -1,0 +1,16 @@
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+                      -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings
+                      -Wno-overlength-strings -fno-semantic-interposition)
+  if(MCP_WERROR)
+    add_compile_options(-Werror)
+  endif()
+  if(MCP_SANITIZE OR MCP_FUZZ)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+  endif()
+  if(MCP_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+  endif()
+endif()

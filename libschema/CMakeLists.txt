@@ -1,0 +1,33 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+
+set(dependencies deps::yaml deps::fyaml deps::pcre2)
+add_library(mcpschema_objects OBJECT ${sources})
+target_include_directories(mcpschema_objects PRIVATE include src)
+target_compile_definitions(mcpschema_objects PRIVATE MCPS_VERSION="${PROJECT_VERSION}")
+if(TARGET deps::nettle)
+  list(APPEND dependencies deps::nettle)
+else()
+  list(APPEND dependencies deps::md)
+  target_compile_definitions(mcpschema_objects PRIVATE MCPS_USE_LIBMD)
+endif()
+target_link_libraries(mcpschema_objects PRIVATE deps::jansson ${dependencies})
+
+function(add_schema_library target kind)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:mcpschema_objects>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME mcpschema)
+  target_include_directories(${target} PUBLIC include)
+  target_link_libraries(${target} PUBLIC deps::jansson PRIVATE ${dependencies})
+  install(TARGETS ${target})
+endfunction()
+
+add_schema_library(mcpschema_static STATIC)
+if(MCP_BUILD_SHARED)
+  add_schema_library(mcpschema SHARED)
+  set_target_properties(mcpschema PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
+install(DIRECTORY include/ TYPE INCLUDE)
+
+# For the linter and the tests, which are built from this tree and may use what is not promised.
+add_library(mcpschema_internal INTERFACE)
+target_include_directories(mcpschema_internal INTERFACE src)
+target_link_libraries(mcpschema_internal INTERFACE mcpschema_static)

@@ -1,0 +1,106 @@
+/* Client configs: one server model for every dialect, and what clients do to its values. */
+#ifndef MCPSCHEMA_CONFIG_H
+#define MCPSCHEMA_CONFIG_H
+
+#include <mcpschema/value.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Immutable, so threads may share it. */
+typedef struct mcps_config mcps_config;
+
+/** Lives as long as its config. */
+typedef struct mcps_server mcps_server;
+
+/** A setting by its meaning, whatever key a dialect has for it. New ones are added at the end. */
+typedef enum mcps_field {
+    MCPS_FIELD_COMMAND = 1,
+    MCPS_FIELD_ARGS,
+    MCPS_FIELD_ENV,
+    MCPS_FIELD_CWD,
+    MCPS_FIELD_URL,
+    MCPS_FIELD_TRANSPORT,
+    MCPS_FIELD_HEADERS,
+    MCPS_FIELD_AUTH,
+    MCPS_FIELD_OAUTH,
+    MCPS_FIELD_TLS_VERIFY,
+    MCPS_FIELD_CLIENT_CERT,
+    MCPS_FIELD_CLIENT_KEY,
+    MCPS_FIELD_IDENTITY_HEADER,
+    MCPS_FIELD_TIMEOUT,
+    MCPS_FIELD_CONNECT_TIMEOUT,
+    MCPS_FIELD_ENABLED,
+    MCPS_FIELD_LAZY,
+    MCPS_FIELD_TRUST,
+    MCPS_FIELD_INCLUDE,
+    MCPS_FIELD_EXCLUDE
+} mcps_field;
+
+typedef enum mcps_transport {
+    MCPS_TRANSPORT_STDIO = 0,
+    MCPS_TRANSPORT_HTTP = 1, /* Streamable HTTP */
+    MCPS_TRANSPORT_SSE = 2
+} mcps_transport;
+
+/**
+ * Reads a client's config. Entries that are not mappings are left out, as the client leaves them.
+ *
+ * @param dialect    "hermes". MCPS_ERR_VALUE for a name that is not known.
+ * @param variables  Expanded in each entry; with NULL every reference stays as written.
+ */
+MCPS_API mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dialect,
+                                      const mcps_variables *variables,
+                                      const mcps_allocator *allocator, mcps_error *error);
+MCPS_API void mcps_config_free(mcps_config *config);
+
+/** The whole file as written, for positions and for settings outside the model. Borrowed. */
+MCPS_API mcps_doc *mcps_config_doc(const mcps_config *config);
+
+/** The servers in file order; NULL past the last. */
+MCPS_API const mcps_server *mcps_config_server(const mcps_config *config, size_t index);
+
+MCPS_API mcps_str mcps_server_name(const mcps_server *server);
+MCPS_API mcps_transport mcps_server_transport(const mcps_server *server);
+
+/** The whole entry, with variables expanded. */
+MCPS_API const mcps_value *mcps_server_entry(const mcps_server *server);
+
+/** A setting with variables expanded, of whatever kind it was written as; NULL if absent. */
+MCPS_API const mcps_value *mcps_server_get(const mcps_server *server, mcps_field field);
+
+/**
+ * Expands `${NAME}` and `${env:NAME}` in every string value, once. Unset names stay as written.
+ *
+ * @param out  Receives a new reference that keeps `doc`, the owner of `value`, alive.
+ * @return MCPS_ERR_LIMIT if the expanded strings exceed MCPS_MAX_DUMP_BYTES in all.
+ */
+MCPS_API mcps_status mcps_interpolate(mcps_doc **out, mcps_doc *doc, const mcps_value *value,
+                                      const mcps_variables *variables);
+
+/**
+ * Finds the string values that start or end with whitespace.
+ *
+ * @param out  Receives a new document: an array of paths such as `args[2]`, in source order.
+ */
+MCPS_API mcps_status mcps_find_hidden_whitespace(mcps_doc **out, const mcps_value *entry,
+                                                 const mcps_allocator *allocator);
+
+/** 16 hex digits and a NUL. */
+#define MCPS_ENTRY_FINGERPRINT_SIZE 17
+
+/**
+ * The fingerprint under which Hermes caches the tools of an expanded entry.
+ *
+ * @return MCPS_ERR_VALUE for an entry that Hermes cannot hash, such as one with a date in `args`.
+ */
+MCPS_API mcps_status mcps_entry_fingerprint(char out[MCPS_ENTRY_FINGERPRINT_SIZE],
+                                            const mcps_value *entry,
+                                            const mcps_allocator *allocator);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,31 @@
+/* Takes credentials out of text that is about to be logged or shown. */
+#ifndef MCPSCHEMA_REDACT_H
+#define MCPSCHEMA_REDACT_H
+
+#include <mcpschema/config.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Threads may share one once nothing more is added to it. */
+typedef struct mcps_redactor mcps_redactor;
+
+/** A redactor for the common shapes: vendor tokens, Bearer and Basic, `token=`, URL passwords. */
+MCPS_API mcps_status mcps_redactor_new(mcps_redactor **out, const mcps_allocator *allocator);
+MCPS_API void mcps_redactor_free(mcps_redactor *redactor);
+
+/** Also redacts this text. Under four bytes it is ignored, as it would match all over. */
+MCPS_API mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret);
+
+/** Also redacts a server's header and `env` values, client secret and key passphrase. */
+MCPS_API mcps_status mcps_redactor_add_server(mcps_redactor *redactor, const mcps_server *server);
+
+/** Writes `text` with `[REDACTED]` for each credential. The text need not be valid UTF-8. */
+MCPS_API mcps_status mcps_redact(const mcps_redactor *redactor, mcps_str text, mcps_sink sink);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

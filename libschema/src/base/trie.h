@@ -1,0 +1,21 @@
+/* A map from names to indexes that is read while it grows. It is a ternary search tree, so a
+ * look-up costs no more than the name's length times a constant, whatever names an input picks. */
+#ifndef MCPS_BASE_TRIE_H
+#define MCPS_BASE_TRIE_H
+
+#include "base/buf.h"
+
+typedef struct mcps__trie {
+    mcps__buf nodes;
+} mcps__trie;
+
+mcps__trie mcps__trie_make(const mcps_allocator *allocator);
+void mcps__trie_dispose(mcps__trie *trie);
+
+/* MCPS__NOT_FOUND for a name that was not set. */
+size_t mcps__trie_get(const mcps__trie *trie, mcps_str name);
+
+/* False if memory ran out. */
+bool mcps__trie_set(mcps__trie *trie, mcps_str name, size_t index);
+
+#endif

@@ -1,0 +1,149 @@
+/* The layout of a value, and how readers and transforms build one. */
+#ifndef MCPS_BASE_VALUE_H
+#define MCPS_BASE_VALUE_H
+
+#include "base/doc.h"
+
+enum {
+    MCPS__VERBATIM = 1 << 0, /* the span is plain JSON for this value, and may be copied out */
+    MCPS__TIGHT = 1 << 1,    /* and it has no whitespace between tokens */
+    MCPS__REBUILT = 1 << 2   /* the span is that of the value which this one replaced */
+};
+
+/* Above this size an object's members are followed by a sorted index, so look-ups stay cheap. */
+#define MCPS__SMALL_OBJECT 16
+
+typedef const mcps_value *mcps__ref;
+
+typedef struct mcps__member {
+    const mcps_value *key;
+    const mcps_value *value;
+} mcps__member;
+
+struct mcps_value {
+    uint8_t kind;
+    uint8_t flags;
+    uint32_t size; /* bytes of text, items or members */
+    union {
+        const char *text;
+        const mcps__ref *items;
+        const mcps__member *members;
+    };
+    mcps_str span; /* data is NULL for a value that was not read */
+};
+
+extern const mcps_value mcps__true;
+
+static inline bool mcps__is_kind(const mcps_value *value, mcps_kind kind)
+{
+    return value && value->kind == kind;
+}
+
+static inline bool mcps__is_object(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_OBJECT);
+}
+
+static inline bool mcps__is_array(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_ARRAY);
+}
+
+static inline bool mcps__is_string(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_STRING);
+}
+
+static inline bool mcps__is_number(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_INTEGER) || mcps__is_kind(value, MCPS_REAL);
+}
+
+static inline bool mcps__is_container(const mcps_value *value)
+{
+    return mcps__is_object(value) || mcps__is_array(value);
+}
+
+/* Absent or null. */
+static inline bool mcps__is_nothing(const mcps_value *value)
+{
+    return !value || value->kind == MCPS_NULL;
+}
+
+static inline bool mcps__is_false(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_BOOLEAN) && !mcps_is_true(value);
+}
+
+static inline bool mcps__string_is(const mcps_value *value, const char *word)
+{
+    return mcps__is_string(value) && mcps__is((mcps_str){value->text, value->size}, word);
+}
+
+/* Python's bool() and str(), the latter for scalars. Hermes applies both to settings. */
+bool mcps__is_truthy(const mcps_value *value);
+mcps_str mcps__python_text(const mcps_value *value);
+
+/* Where a value starts in the document's text, or MCPS__NOT_FOUND. */
+size_t mcps__offset(const mcps_doc *doc, const mcps_value *value);
+
+/* The member with a string key, or with the same key as another member; NULL if there is none. */
+const mcps__member *mcps__find_member(const mcps_value *object, mcps_str key);
+const mcps__member *mcps__find_key(const mcps_value *object, const mcps_value *key);
+
+/* A total order on scalars in which equal ones, such as 1 and 1.0, are adjacent. */
+int mcps__compare_scalars(const mcps_value *a, const mcps_value *b);
+
+/* Builders return NULL once the document is out of memory, and then accept NULL parts. */
+
+/* `text` is not copied. */
+static inline mcps_value *mcps__new_scalar(mcps_doc *doc, mcps_kind kind, mcps_str text)
+{
+    mcps_value *value = mcps__alloc(doc, sizeof *value);
+
+    if (value)
+        *value =
+            (mcps_value){.kind = (uint8_t)kind, .size = (uint32_t)text.size, .text = text.data};
+    return value;
+}
+
+static inline mcps_value *mcps__new_literal(mcps_doc *doc, const char *text)
+{
+    return mcps__new_scalar(doc, MCPS_STRING, mcps_cstr(text));
+}
+
+/* `text` is copied. */
+mcps_value *mcps__new_string(mcps_doc *doc, mcps_str text);
+mcps_value *mcps__new_array(mcps_doc *doc, const mcps__ref *items, size_t count);
+
+/* Of members with one key the last is kept, in the first one's place, and the document's list of
+ * duplicates grows. */
+mcps_value *mcps__new_object(mcps_doc *doc, const mcps__member *members, size_t count);
+
+/* Gives a new value the position of the one that it replaces. */
+const mcps_value *mcps__in_place_of(mcps_value *value, const mcps_value *original);
+
+/* A copy of a container with other items or member values, one for each that it has. */
+const mcps_value *mcps__with_children(mcps_doc *doc, const mcps_value *container,
+                                      const mcps__ref *children);
+
+/* Copies of an object. A member keeps its place, and a new one goes last. `key` is not copied. */
+const mcps_value *mcps__with(mcps_doc *doc, const mcps_value *object, const char *key,
+                             const mcps_value *value);
+const mcps_value *mcps__without(mcps_doc *doc, const mcps_value *object, const char *key);
+const mcps_value *mcps__with_key_renamed(mcps_doc *doc, const mcps_value *object, const char *key,
+                                         const char *new_key);
+
+/* Rebuilds a container child by child, and allocates only if one of them changes. */
+typedef struct mcps__rebuild {
+    mcps_doc *doc;
+    const mcps_value *container;
+    mcps__ref *children;
+} mcps__rebuild;
+
+void mcps__rebuild_set(mcps__rebuild *rebuild, size_t index, const mcps_value *child);
+
+/* The container itself if nothing changed or memory ran out. */
+const mcps_value *mcps__rebuild_finish(const mcps__rebuild *rebuild);
+
+#endif

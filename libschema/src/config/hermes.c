@@ -1,0 +1,150 @@
+/* hermes-agent 0.20.0, and the keys that later versions added. */
+#include "config/dialect.h"
+
+#define STDIO MCPS__KEY_STDIO_ONLY
+#define HTTP MCPS__KEY_HTTP_ONLY
+#define PUBLIC MCPS__KEY_PUBLIC
+#define NOT_NULL MCPS__KEY_NOT_NULL
+#define OPTIONAL MCPS__KEY_EMPTY_IS_OFF
+#define LENIENT (MCPS__KEY_PARSES_TEXT | MCPS__KEY_PUBLIC)
+#define CLAMPED (LENIENT | MCPS__KEY_CLAMPED)
+#define POSITIVE (MCPS__KEY_ABOVE_LEAST | MCPS__KEY_PUBLIC)
+
+#define FAILS "fails to start the server"
+#define CANNOT_CONNECT "fails to connect"
+#define HANGS "hangs until the connection times out"
+#define LOGIN_FAILS "fails to log in"
+#define USES_DEFAULT "silently uses the default"
+#define STAYS_ON "warns and leaves it on"
+#define STAYS_OFF "warns and leaves it off"
+
+#define LIFECYCLE_KEY(name)                                                                        \
+    {                                                                                              \
+        name, MCPS__TYPE_NUMBER, STDIO | LENIENT, "900", STAYS_OFF, .least = 0                     \
+    }
+
+static const mcps__key lifecycle[] = {
+    LIFECYCLE_KEY("idle_timeout_seconds"),
+    LIFECYCLE_KEY("max_lifetime_seconds"),
+    {0},
+};
+
+static const mcps__key tools[] = {
+    {"include", MCPS__TYPE_SPECIAL, PUBLIC, "[\"get_*\"]", .field = MCPS_FIELD_INCLUDE},
+    {"exclude", MCPS__TYPE_SPECIAL, PUBLIC, "[\"delete_*\"]", .field = MCPS_FIELD_EXCLUDE},
+    {"resources", MCPS__TYPE_BOOLISH, PUBLIC, "false", .effect = STAYS_ON},
+    {"prompts", MCPS__TYPE_BOOLISH, PUBLIC, "false", .effect = STAYS_ON},
+    {0},
+};
+
+static const mcps__key oauth[] = {
+    {"client_id", MCPS__TYPE_STRING, 0, "\"my-client\"", .effect = LOGIN_FAILS},
+    {"client_secret", MCPS__TYPE_STRING, MCPS__KEY_SECRET, "${CLIENT_SECRET}",
+     .effect = LOGIN_FAILS},
+    {"client_name", MCPS__TYPE_STRING, PUBLIC, "\"My agent\"", .effect = LOGIN_FAILS},
+    {"scope", MCPS__TYPE_STRING, PUBLIC | OPTIONAL, "\"read write\"", .effect = LOGIN_FAILS},
+    {"redirect_port", MCPS__TYPE_INTEGER, LENIENT, "8765", LOGIN_FAILS, .least = 0},
+    {"redirect_host", MCPS__TYPE_STRING, PUBLIC, "localhost", .effect = LOGIN_FAILS},
+    {"redirect_uri", MCPS__TYPE_STRING, 0, "https://example.com/callback", .effect = LOGIN_FAILS},
+    {"token_endpoint_auth_method", MCPS__TYPE_CHOICE, PUBLIC, "client_secret_post", LOGIN_FAILS,
+     .choices = "none client_secret_post client_secret_basic private_key_jwt"},
+    {"timeout", MCPS__TYPE_NUMBER, LENIENT | POSITIVE, "300", LOGIN_FAILS, .least = 0},
+    /* Read by later versions. */
+    {"flow", MCPS__TYPE_CHOICE, PUBLIC, "device", "does not know this flow",
+     .choices = "browser device"},
+    {"cimd", MCPS__TYPE_TRUTHY, PUBLIC, .example = "false"},
+    {"client_metadata_url", MCPS__TYPE_STRING, 0, "https://example.com/client.json",
+     .effect = LOGIN_FAILS},
+    {"user_agent", MCPS__TYPE_STRING, PUBLIC, "\"my-agent/1.0\"", .effect = LOGIN_FAILS},
+    {"application_type", MCPS__TYPE_STRING, PUBLIC, "native", .effect = LOGIN_FAILS},
+    {0},
+};
+
+static const mcps__key identity_header[] = {
+    {"name", MCPS__TYPE_SPECIAL, PUBLIC, .example = "X-User"},
+    {"value_from", MCPS__TYPE_SPECIAL, PUBLIC, .example = "profile"},
+    {"value", MCPS__TYPE_SPECIAL, 0, .example = "\"alice\""},
+    {0},
+};
+
+static const mcps__key sampling[] = {
+    {"enabled", MCPS__TYPE_TRUTHY, PUBLIC, .example = "false"},
+    {"model", MCPS__TYPE_STRING, PUBLIC | OPTIONAL, "\"model-name\"",
+     .effect = "asks for a model that does not exist"},
+    {"allowed_models", MCPS__TYPE_STRING_LIST, PUBLIC | OPTIONAL, "[\"model-name\"]",
+     .effect = "does not compare whole model names with it"},
+    {"max_tokens_cap", MCPS__TYPE_INTEGER, CLAMPED, "4096", USES_DEFAULT, .least = 1},
+    {"max_rpm", MCPS__TYPE_INTEGER, CLAMPED, "10", USES_DEFAULT, .least = 1},
+    {"timeout", MCPS__TYPE_NUMBER, CLAMPED, "30", USES_DEFAULT, .least = 1},
+    {"max_tool_rounds", MCPS__TYPE_INTEGER, CLAMPED, "5", USES_DEFAULT, .least = 0},
+    {"log_level", MCPS__TYPE_CHOICE, PUBLIC, "info", "logs at `info`",
+     .choices = "debug info warning"},
+    {0},
+};
+
+static const mcps__key elicitation[] = {
+    {"enabled", MCPS__TYPE_TRUTHY, PUBLIC, .example = "false"},
+    {"timeout", MCPS__TYPE_NUMBER, CLAMPED, "300", USES_DEFAULT, .least = 1},
+    {0},
+};
+
+static const mcps__key server[] = {
+    {"command", MCPS__TYPE_SPECIAL, STDIO, "npx", FAILS, .field = MCPS_FIELD_COMMAND},
+    {"args", MCPS__TYPE_STRING_LIST, STDIO | NOT_NULL, "[\"-y\", \"some-server\"]", FAILS,
+     .field = MCPS_FIELD_ARGS},
+    {"env", MCPS__TYPE_STRING_MAP, STDIO | OPTIONAL, "{NAME: \"value\"}", FAILS,
+     .field = MCPS_FIELD_ENV},
+    {"cwd", MCPS__TYPE_STRING, STDIO | PUBLIC, "/srv/project", FAILS, .field = MCPS_FIELD_CWD},
+    {"url", MCPS__TYPE_SPECIAL, HTTP, "https://example.com/mcp", CANNOT_CONNECT,
+     .field = MCPS_FIELD_URL},
+    {"transport", MCPS__TYPE_SPECIAL, PUBLIC, "sse", .field = MCPS_FIELD_TRANSPORT},
+    {"headers", MCPS__TYPE_STRING_MAP, HTTP | OPTIONAL, "{Authorization: \"Bearer ${TOKEN}\"}",
+     HANGS, .field = MCPS_FIELD_HEADERS},
+    {"skip_preflight", MCPS__TYPE_TRUTHY, HTTP | PUBLIC, .example = "true"},
+    {"auth", MCPS__TYPE_SPECIAL, HTTP, "oauth", HANGS, .field = MCPS_FIELD_AUTH},
+    {"oauth", MCPS__TYPE_SECTION, HTTP | OPTIONAL, "{client_id: \"my-client\"}", LOGIN_FAILS,
+     MCPS_FIELD_OAUTH, .children = oauth},
+    {"ssl_verify", MCPS__TYPE_SPECIAL, HTTP | PUBLIC, "true", HANGS,
+     .field = MCPS_FIELD_TLS_VERIFY},
+    {"client_cert", MCPS__TYPE_SPECIAL, HTTP, "~/certs/client.pem", HANGS,
+     .field = MCPS_FIELD_CLIENT_CERT},
+    {"client_key", MCPS__TYPE_STRING, HTTP, "~/certs/client.key", HANGS,
+     .field = MCPS_FIELD_CLIENT_KEY},
+    {"identity_header", MCPS__TYPE_SECTION, HTTP, "{name: X-User, value: \"alice\"}",
+     "warns and sends no identity", MCPS_FIELD_IDENTITY_HEADER, .children = identity_header},
+    {"timeout", MCPS__TYPE_NUMBER, POSITIVE, "300", "registers the tools and then fails every call",
+     MCPS_FIELD_TIMEOUT, .low_effect = "times out every call at once"},
+    {"connect_timeout", MCPS__TYPE_NUMBER, POSITIVE | NOT_NULL, "60", CANNOT_CONNECT,
+     .field = MCPS_FIELD_CONNECT_TIMEOUT},
+    {"keepalive_interval", MCPS__TYPE_NUMBER, CLAMPED | NOT_NULL, "180",
+     "drops the connection after each handshake", .least = 5,
+     .low_effect = "pings every 5 seconds"},
+    LIFECYCLE_KEY("idle_timeout_seconds"),
+    LIFECYCLE_KEY("max_lifetime_seconds"),
+    {"lifecycle", MCPS__TYPE_SECTION, STDIO | OPTIONAL, "{idle_timeout_seconds: 900}", "ignores it",
+     .children = lifecycle},
+    {"enabled", MCPS__TYPE_BOOLISH, PUBLIC, "false", "warns and starts the server",
+     .field = MCPS_FIELD_ENABLED},
+    {"lazy", MCPS__TYPE_BOOLISH, PUBLIC, "true", "warns and starts the server at once",
+     .field = MCPS_FIELD_LAZY},
+    {"trust", MCPS__TYPE_CHOICE, PUBLIC, "untrusted", "warns and treats the server as untrusted",
+     MCPS_FIELD_TRUST, .choices = "full untrusted"},
+    {"supports_parallel_tool_calls", MCPS__TYPE_BOOLISH, PUBLIC, "true", .effect = STAYS_OFF},
+    {"tools", MCPS__TYPE_SECTION, OPTIONAL, "{include: [\"get_*\"]}",
+     "fails to start this server, and with `lazy: true` every server", .children = tools},
+    {"sampling", MCPS__TYPE_SECTION, NOT_NULL, "{enabled: false}", HANGS, .children = sampling},
+    {"elicitation", MCPS__TYPE_SECTION, NOT_NULL, "{enabled: false}", HANGS,
+     .children = elicitation},
+    /* Read by later versions. */
+    {"protocol", MCPS__TYPE_CHOICE, PUBLIC, "auto", "does not know this handshake",
+     .choices = "auto stateless legacy modern handshake 2026-07-28"},
+    {"strict_redirect_headers", MCPS__TYPE_TRUTHY, HTTP | PUBLIC, .example = "true"},
+    {0},
+};
+
+const mcps__dialect mcps__hermes = {
+    .name = "hermes",
+    .client = "Hermes",
+    .root_key = "mcp_servers",
+    .keys = server,
+};

@@ -1,0 +1,102 @@
+#include "config/interpolate.h"
+
+#include "base/unicode.h"
+
+#include <mcpschema/config.h>
+
+typedef struct expander {
+    mcps_doc *doc;
+    const mcps_variables *variables;
+    mcps__buf text;
+    size_t total_bytes;
+} expander;
+
+bool mcps__next_reference(mcps_str *rest, mcps__reference *reference)
+{
+    for (size_t open; (open = mcps__find(*rest, mcps_cstr("${"))) != MCPS__NOT_FOUND;) {
+        mcps_str body = mcps__from(*rest, open + 2);
+        size_t close = mcps__find(body, mcps_cstr("}"));
+
+        if (close == MCPS__NOT_FOUND)
+            break;
+        reference->whole = mcps__slice(*rest, open, open + close + 3);
+        reference->name = mcps__trim(mcps__slice(body, 0, close));
+        *rest = mcps__from(body, close + 1);
+        if (mcps__starts(reference->name, "env:"))
+            reference->name = mcps__trim(mcps__from(reference->name, strlen("env:")));
+        if (close > 0)
+            return true;
+    }
+    return false;
+}
+
+bool mcps__has_reference(mcps_str text)
+{
+    mcps__reference reference;
+
+    return mcps__next_reference(&text, &reference);
+}
+
+bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *value)
+{
+    return variables && name.size && variables->lookup(variables->user, name, value);
+}
+
+static const mcps_value *expand_string(expander *e, const mcps_value *string)
+{
+    mcps_str rest = mcps_text(string);
+    const char *copied = rest.data;
+    mcps__reference reference;
+    mcps_str value;
+
+    e->text.size = 0;
+    while (e->text.status == MCPS_OK && mcps__next_reference(&rest, &reference)) {
+        if (!mcps__look_up(e->variables, reference.name, &value))
+            continue;
+        if (value.size > MCPS_MAX_DUMP_BYTES - e->total_bytes) {
+            mcps__buf_fail(&e->text, MCPS_ERR_LIMIT);
+            break;
+        }
+        e->total_bytes += value.size;
+        mcps__put(&e->text, mcps__between(copied, reference.whole.data));
+        mcps__put(&e->text, value);
+        copied = rest.data;
+    }
+    if (copied == string->text || e->text.status != MCPS_OK)
+        return string;
+    mcps__put(&e->text, mcps__between(copied, string->text + string->size));
+    return mcps__in_place_of(mcps__new_string(e->doc, mcps__buf_text(&e->text)), string);
+}
+
+static const mcps_value *expand(expander *e, const mcps_value *value)
+{
+    mcps__rebuild rebuild = {e->doc, value, NULL};
+
+    if (mcps__is_string(value))
+        return expand_string(e, value);
+    for (size_t i = 0; i < mcps_count(value); i++)
+        mcps__rebuild_set(&rebuild, i, expand(e, mcps_at(value, i)));
+    return mcps__rebuild_finish(&rebuild);
+}
+
+mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
+                                   const mcps_variables *variables)
+{
+    expander e = {doc, variables, mcps__buf_make(&doc->allocator), 0};
+
+    if (variables)
+        *value = expand(&e, *value);
+
+    mcps_status status = mcps__buf_finish(&e.text);
+    return doc->out_of_memory ? MCPS_ERR_NOMEM : status;
+}
+
+mcps_status mcps_interpolate(mcps_doc **out, mcps_doc *doc, const mcps_value *value,
+                             const mcps_variables *variables)
+{
+    mcps_doc *result = mcps__doc_derive(doc);
+    mcps_status status =
+        result ? mcps__interpolate_into(result, &value, variables) : MCPS_ERR_NOMEM;
+
+    return mcps__doc_finish(out, result, value, status);
+}

@@ -1,0 +1,24 @@
+/* `${NAME}` references in config values. */
+#ifndef MCPS_CONFIG_INTERPOLATE_H
+#define MCPS_CONFIG_INTERPOLATE_H
+
+#include "base/value.h"
+
+typedef struct mcps__reference {
+    mcps_str whole; /* from `$` to `}` */
+    mcps_str name;  /* trimmed, and without `env:` */
+} mcps__reference;
+
+/* Finds the next reference, and moves `rest` past it. */
+bool mcps__next_reference(mcps_str *rest, mcps__reference *reference);
+
+bool mcps__has_reference(mcps_str text);
+
+/* False if the variable is unset. `variables` may be NULL. */
+bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *value);
+
+/* As mcps_interpolate(), into an existing document. */
+mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
+                                   const mcps_variables *variables);
+
+#endif

@@ -1,0 +1,144 @@
+#include <mcpschema/redact.h>
+
+#include "base/regex.h"
+#include "base/unicode.h"
+#include "base/value.h"
+#include "config/credentials.h"
+
+enum { SHORTEST_SECRET = 4 };
+
+#define SECRET_NAME                                                                                \
+    "(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|secret|private)[_-]?key)"
+#define QUOTED_VALUE "\\\\?\"\\K(?:[^\"\\\\]++|\\\\[^\"])++|'\\K[^']++"
+#define BARE_VALUE "\\K[^\\s&,;\"']++"
+
+/* `\K` leaves the label in place, so the reader still learns what was there. */
+static const char shapes[] = MCPS__VENDOR_TOKENS
+    "|(?i)(?<![A-Za-z0-9])(?:"
+    "(?:gh[pousr]_|github_pat_|sk-)[\\w-]++"
+    "|Bearer\\s++\\K[^\\s\"']++"
+    "|Basic\\s++\\K(?-i)(?=[A-Za-z0-9+/]{1,200}?[0-9+/=A-Z])[A-Za-z0-9+/]{6,}+=*+(?i)"
+    "|Authorization[\"']?\\s{0,8}[:=]\\s{0,8}[\"']?(?:[A-Za-z]{1,12} ++)?\\K[^\\s\"']++"
+    "|key=(?:" QUOTED_VALUE "|" BARE_VALUE ")"
+    ")"
+    "|" SECRET_NAME "=(?:" QUOTED_VALUE "|" BARE_VALUE ")"
+    "|" SECRET_NAME "(?:\\\\?[\"'])?\\s{0,8}[:=]\\s{0,8}(?:" QUOTED_VALUE ")"
+    "|" SECRET_NAME ":\\s{0,8}(?=[^\\s]{0,200}?\\d)" BARE_VALUE
+    "|://[^\\s/:@]{0,256}+:\\K[^\\s/]{1,256}(?=@)";
+
+struct mcps_redactor {
+    mcps_doc *strings;
+    mcps__regex *shapes;
+    mcps__buf secrets; /* of mcps_str */
+};
+
+mcps_status mcps_redactor_new(mcps_redactor **out, const mcps_allocator *allocator)
+{
+    mcps_doc *strings = mcps__doc_new(allocator);
+    mcps__regex *regex = mcps__regex_new(shapes, allocator);
+
+    *out = strings && regex ? mcps__alloc(strings, sizeof **out) : NULL;
+    if (!*out) {
+        mcps__regex_free(regex);
+        mcps_doc_release(strings);
+        return MCPS_ERR_NOMEM;
+    }
+    **out = (mcps_redactor){strings, regex, mcps__buf_make(allocator)};
+    return MCPS_OK;
+}
+
+void mcps_redactor_free(mcps_redactor *redactor)
+{
+    if (!redactor)
+        return;
+    mcps__regex_free(redactor->shapes);
+    mcps__buf_dispose(&redactor->secrets);
+    mcps_doc_release(redactor->strings);
+}
+
+mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret)
+{
+    if (secret.size < SHORTEST_SECRET)
+        return MCPS_OK;
+
+    mcps_str copy = mcps__copy(redactor->strings, secret);
+    if (copy.size == 0)
+        return MCPS_ERR_NOMEM;
+    MCPS__PUSH(&redactor->secrets, mcps_str, copy);
+    return redactor->secrets.status;
+}
+
+/* A server may echo a value without its edges, or the token without its scheme. */
+static mcps_status add_value(mcps_redactor *redactor, const mcps_value *value)
+{
+    mcps_str text = mcps__trim(mcps_text(value));
+    mcps_str scheme = mcps__slice(text, 0, mcps__find_any(text, " "));
+
+    if (mcps__is_kind(value, MCPS_NULL) || mcps__in_nocase(text, "true false"))
+        return MCPS_OK;
+    if (scheme.size < text.size && mcps__in_nocase(scheme, "bearer basic token apikey"))
+        text = mcps__trim(mcps__from(text, scheme.size));
+    return mcps_redactor_add(redactor, text);
+}
+
+mcps_status mcps_redactor_add_server(mcps_redactor *redactor, const mcps_server *server)
+{
+    const mcps_value *maps[] = {mcps_server_get(server, MCPS_FIELD_HEADERS),
+                                mcps_server_get(server, MCPS_FIELD_ENV)};
+    const mcps_value *singles[] = {
+        mcps_get(mcps_server_get(server, MCPS_FIELD_OAUTH), "client_secret"),
+        mcps_get(mcps_server_get(server, MCPS_FIELD_IDENTITY_HEADER), "value"),
+        mcps_at(mcps_server_get(server, MCPS_FIELD_CLIENT_CERT), 2),
+    };
+    mcps_status status = MCPS_OK;
+
+    for (size_t m = 0; m < MCPS__COUNT(maps); m++)
+        for (size_t i = 0; i < mcps_count(maps[m]) && status == MCPS_OK; i++)
+            status = add_value(redactor, mcps_at(maps[m], i));
+    for (size_t i = 0; i < MCPS__COUNT(singles) && status == MCPS_OK; i++)
+        status = add_value(redactor, singles[i]);
+    return status;
+}
+
+/* Marking first means that overlapping secrets leave no piece of either behind. */
+static mcps_status mark(const mcps_redactor *redactor, mcps_str text, char *hidden)
+{
+    mcps_str match;
+
+    for (size_t i = 0; i < MCPS__LENGTH(&redactor->secrets, mcps_str); i++) {
+        mcps_str secret = MCPS__ITEMS(&redactor->secrets, mcps_str)[i];
+
+        for (size_t at = 0, found;
+             (found = mcps__find(mcps__from(text, at), secret)) != MCPS__NOT_FOUND; at += found + 1)
+            memset(hidden + at + found, 1, secret.size);
+    }
+    for (size_t at = 0; at < text.size; at = (size_t)(match.data - text.data) + match.size) {
+        mcps_status status = mcps__regex_find(redactor->shapes, text, at, &match);
+
+        if (status == MCPS_ERR_NOMEM)
+            return status;
+        if (status != MCPS_OK)
+            match = mcps__from(text, at); /* what could not be searched is not shown */
+        if (!match.data)
+            break;
+        memset(hidden + (match.data - text.data), 1, match.size);
+    }
+    return MCPS_OK;
+}
+
+mcps_status mcps_redact(const mcps_redactor *redactor, mcps_str text, mcps_sink sink)
+{
+    const mcps_allocator *allocator = &redactor->strings->allocator;
+    mcps__buf out = mcps__buf_over(sink, allocator);
+    char *hidden = mcps__calloc(allocator, text.size);
+
+    mcps__buf_fail(&out, hidden ? mark(redactor, text, hidden) : MCPS_ERR_NOMEM);
+    for (size_t i = 0; hidden && i < text.size && out.status == MCPS_OK; i++) {
+        if (!hidden[i])
+            mcps__putc(&out, text.data[i]);
+        else if (i == 0 || !hidden[i - 1])
+            mcps__puts(&out, "[REDACTED]");
+    }
+    mcps__free(allocator, hidden);
+    return mcps__buf_finish(&out);
+}

@@ -1,0 +1,281 @@
+#include "read/json_scan.h"
+
+#include "base/error.h"
+#include "base/unicode.h"
+
+#include <mcpschema/io.h>
+
+static mcps_str rest_of(const mcps__scanner *s)
+{
+    return mcps__between(s->at, s->end);
+}
+
+static bool fail_at(mcps__scanner *s, const char *at, const char *message, const char *hint)
+{
+    if (s->status == MCPS_OK)
+        s->status =
+            mcps__fail(s->error, MCPS_ERR_SYNTAX, (size_t)(at - s->base), hint, "%s", message);
+    return false;
+}
+
+/* What people put where JSON has no place for it. */
+static const struct {
+    const char *text;
+    const char *name;
+    const char *hint;
+} strangers[] = {
+    {"//", "a comment", "remove the comment"},
+    {"/*", "a comment", "remove the comment"},
+    {"#", "a comment", "remove the comment"},
+    {"'", "a single quote", "use double quotes"},
+    {"\xE2\x80\x9C", "a curly quote", "use straight double quotes"},
+    {"\xE2\x80\x9D", "a curly quote", "use straight double quotes"},
+    {"\xC2\xA0", "a no-break space (U+00A0)", "use an ordinary space"},
+    {"\xEF\xBB\xBF", "a byte order mark (U+FEFF)", "remove it"},
+    {"True", "Python's `True`", "write `true`"},
+    {"False", "Python's `False`", "write `false`"},
+    {"None", "Python's `None`", "write `null`"},
+    {"NaN", "`NaN`", "write a finite number, or `null`"},
+    {"Infinity", "`Infinity`", "write a finite number, or leave the key out"},
+    {"-Infinity", "`-Infinity`", "write a finite number, or leave the key out"},
+    {"<<<<<<<", "a merge conflict marker", "resolve the conflict"},
+    {"\"", "a string", "add the missing punctuation before it"},
+};
+
+bool mcps__scan_unexpected(mcps__scanner *s, const char *expected)
+{
+    const char *name = "something else";
+    const char *hint = "correct the JSON here";
+
+    if (s->at == s->end) {
+        name = "the end of the text";
+        hint = "the text is cut short; save or capture it again";
+    }
+    for (size_t i = 0; i < MCPS__COUNT(strangers); i++) {
+        if (mcps__starts(rest_of(s), strangers[i].text)) {
+            name = strangers[i].name;
+            hint = strangers[i].hint;
+        }
+    }
+    if (s->status == MCPS_OK)
+        s->status = mcps__fail(s->error, MCPS_ERR_SYNTAX, (size_t)(s->at - s->base), hint,
+                               "expected %s, but found %s", expected, name);
+    return false;
+}
+
+static bool skip_comment(mcps__scanner *s)
+{
+    mcps_str body = mcps__from(rest_of(s), 2);
+
+    if (mcps__starts(rest_of(s), "//")) {
+        s->at = body.data + mcps__slice(body, 0, mcps__find_any(body, "\r\n")).size;
+    } else if (mcps__starts(rest_of(s), "/*")) {
+        size_t close = mcps__find(body, mcps_cstr("*/"));
+
+        if (close == MCPS__NOT_FOUND)
+            return fail_at(s, s->at, "this comment is never closed", "end it with `*/`");
+        s->at = body.data + close + 2;
+    } else {
+        return false;
+    }
+    s->extensions++;
+    return true;
+}
+
+void mcps__scan_gap(mcps__scanner *s)
+{
+    s->gaps++;
+    do {
+        const char *at = s->at;
+
+        while (at < s->end && (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t'))
+            at++;
+        s->at = at;
+    } while ((s->flags & MCPS_READ_COMMENTS) && skip_comment(s));
+}
+
+bool mcps__scan_trailing_comma(mcps__scanner *s, const char *comma)
+{
+    if (!(s->flags & MCPS_READ_TRAILING_COMMAS))
+        return fail_at(s, comma, "a trailing comma is not allowed here", "remove the comma");
+    s->extensions++;
+    s->at++;
+    return false;
+}
+
+/* The unit that a `\uXXXX` at the start of `text` stands for, or -1. */
+static int32_t unit_escape(mcps_str text)
+{
+    int32_t unit = 0;
+
+    if (!mcps__starts(text, "\\u"))
+        return -1;
+    for (size_t i = 2; i < 6; i++) {
+        int digit = mcps__hex_value(mcps__byte(text, i));
+
+        if (digit < 0)
+            return -1;
+        unit = unit * 16 + digit;
+    }
+    return unit;
+}
+
+/* The byte that a two-character escape stands for, or NUL. */
+static char short_escape(char letter)
+{
+    static const char meanings[128] = {
+        ['"'] = '"',  ['\\'] = '\\', ['/'] = '/',  ['b'] = '\b',
+        ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
+    };
+
+    return (char)((unsigned char)letter < 128 ? meanings[(unsigned char)letter] : 0);
+}
+
+bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote)
+{
+    mcps_str rest = rest_of(s);
+
+    if (rest.size < 2 || mcps__is_newline(rest.data[0]))
+        return fail_at(s, opening_quote, "this string is not closed on its line",
+                       "add the closing quote; write a line break inside a string as `\\n`");
+    if (rest.data[0] != '\\')
+        return fail_at(s, s->at, "a string holds a raw control character",
+                       "write it as an escape, such as `\\t`");
+    if (short_escape(rest.data[1]))
+        s->at += 2;
+    else if (unit_escape(rest) >= 0)
+        s->at += 6;
+    else
+        return fail_at(s, s->at, "this backslash starts no valid escape",
+                       "write a backslash as `\\\\`");
+    return true;
+}
+
+mcps_str mcps__decode_string(mcps_doc *doc, mcps__raw_string raw)
+{
+    if (!raw.has_escapes)
+        return raw.text;
+
+    char *out = mcps__alloc(doc, raw.text.size);
+    size_t size = 0;
+    if (!out)
+        return (mcps_str){"", 0};
+    for (mcps_str rest = raw.text; rest.size;) {
+        const char *backslash = memchr(rest.data, '\\', rest.size);
+        size_t plain = backslash ? (size_t)(backslash - rest.data) : rest.size;
+
+        memcpy(out + size, rest.data, plain);
+        size += plain;
+        if (!backslash)
+            break;
+        rest = mcps__from(rest, plain);
+        if (rest.data[1] != 'u') {
+            out[size++] = short_escape(rest.data[1]);
+            rest = mcps__from(rest, 2);
+            continue;
+        }
+        uint32_t unit = (uint32_t)unit_escape(rest);
+        uint32_t pair = mcps__join_surrogates(unit, (uint32_t)unit_escape(mcps__from(rest, 6)));
+        size += mcps__encode_point(out + size, pair ? pair : unit);
+        rest = mcps__from(rest, pair ? 12 : 6);
+    }
+    return (mcps_str){out, size};
+}
+
+static inline bool take_word(mcps__scanner *s, const char *word)
+{
+    size_t size = strlen(word);
+
+    if ((size_t)(s->end - s->at) < size || memcmp(s->at, word, size) != 0)
+        return false;
+    s->at += size;
+    return true;
+}
+
+static bool take_digits(mcps__scanner *s)
+{
+    const char *start = s->at;
+
+    while (s->at < s->end && mcps__is_digit(*s->at))
+        s->at++;
+    return s->at > start;
+}
+
+static bool scan_number(mcps__scanner *s, mcps_kind *kind)
+{
+    const char *start = s->at;
+
+    take_word(s, "-");
+    const char *digits = s->at;
+    if (!take_digits(s)) {
+        s->at = start;
+        return mcps__scan_unexpected(s, "a value");
+    }
+    bool valid = *digits != '0' || s->at == digits + 1;
+    const char *integer_end = s->at;
+    if (take_word(s, "."))
+        valid &= take_digits(s);
+    if (take_word(s, "e") || take_word(s, "E")) {
+        if (!take_word(s, "+"))
+            take_word(s, "-");
+        valid &= take_digits(s);
+    }
+    *kind = s->at == integer_end ? MCPS_INTEGER : MCPS_REAL;
+    return valid || fail_at(s, start, "this is not a JSON number",
+                            "drop leading zeros, and put a digit after the point and the exponent");
+}
+
+bool mcps__scan_bare(mcps__scanner *s, mcps_kind *kind)
+{
+    *kind = MCPS_NULL;
+    if (take_word(s, "null"))
+        return true;
+    *kind = MCPS_BOOLEAN;
+    return take_word(s, "true") || take_word(s, "false") || scan_number(s, kind);
+}
+
+/* Past the nesting limit only brackets are counted, which takes no stack. */
+static bool skip_too_deep(mcps__scanner *s)
+{
+    size_t start = (size_t)(s->at - s->base);
+    mcps__raw_string string;
+
+    s->too_deep = true;
+    s->gaps++;
+    for (size_t open = 0; s->at < s->end;) {
+        char c = *s->at;
+
+        if (c == '"') {
+            if (!mcps__scan_string(s, &string))
+                return false;
+            continue;
+        }
+        s->at++;
+        open += c == '[' || c == '{';
+        if ((c == ']' || c == '}') && --open == 0)
+            return true;
+    }
+    s->status = mcps__fail_depth(s->error, start);
+    return false;
+}
+
+bool mcps__skip_value(mcps__scanner *s, size_t depth)
+{
+    char next = mcps__peek(s);
+    mcps__raw_string string;
+    mcps_kind kind;
+
+    if (next == '"')
+        return mcps__scan_string(s, &string);
+    if (next != '{' && next != '[')
+        return take_word(s, "NaN") || take_word(s, "Infinity") || take_word(s, "-Infinity") ||
+               mcps__scan_bare(s, &kind);
+    if (depth >= MCPS_MAX_DEPTH)
+        return skip_too_deep(s);
+    for (bool first = true;
+         next == '{' ? mcps__scan_member(s, first, &string) : mcps__scan_entry(s, ']', first);
+         first = false)
+        if (!mcps__skip_value(s, depth + 1))
+            return false;
+    return s->status == MCPS_OK;
+}

@@ -1,0 +1,133 @@
+/* The JSON grammar, as steps that the value reader and the dump indexer both take. The common
+ * cases are inline; json_scan.c has the rest. A step returns false after setting `status`. */
+#ifndef MCPS_READ_JSON_SCAN_H
+#define MCPS_READ_JSON_SCAN_H
+
+#include "base/value.h"
+
+#if defined(__SSE2__) && defined(__GNUC__) && !defined(MCPS_PORTABLE_SCAN)
+#define MCPS__SCAN_SSE2
+#include <emmintrin.h>
+#endif
+
+typedef struct mcps__scanner {
+    const char *base; /* what error offsets count from */
+    const char *at;
+    const char *end;
+    unsigned flags;
+    size_t gaps;       /* runs of whitespace so far */
+    size_t extensions; /* comments and trailing commas so far */
+    bool too_deep;     /* mcps__skip_value() passed the nesting limit */
+    mcps_status status;
+    mcps_error *error;
+} mcps__scanner;
+
+/* A string between its quotes, not yet decoded. */
+typedef struct mcps__raw_string {
+    mcps_str text;
+    bool has_escapes;
+} mcps__raw_string;
+
+/* Fails with what stands at the cursor instead of `expected`. */
+bool mcps__scan_unexpected(mcps__scanner *s, const char *expected);
+
+void mcps__scan_gap(mcps__scanner *s);
+bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote);
+bool mcps__scan_trailing_comma(mcps__scanner *s, const char *comma);
+
+/* A number, `true`, `false` or `null`. */
+bool mcps__scan_bare(mcps__scanner *s, mcps_kind *kind);
+
+/* Steps over a value without building it. What spoils only that value passes: NaN, Infinity, and
+ * nesting past the limit. */
+bool mcps__skip_value(mcps__scanner *s, size_t depth);
+
+/* The content of a scanned string; in the document's arena if it had escapes. */
+mcps_str mcps__decode_string(mcps_doc *doc, mcps__raw_string raw);
+
+/* Builds the value at the cursor; NULL on failure. */
+const mcps_value *mcps__parse_value(mcps__scanner *s, mcps_doc *doc);
+
+/* Skips whitespace and returns the next byte, or NUL at the end. */
+static inline char mcps__peek(mcps__scanner *s)
+{
+    if (s->at < s->end && (unsigned char)*s->at > ' ' && *s->at != '/')
+        return *s->at;
+    mcps__scan_gap(s);
+    return (char)(s->at < s->end ? *s->at : 0);
+}
+
+/* The next quote, backslash or control character, or `end`. */
+static inline const char *mcps__string_stop(const char *at, const char *end)
+{
+#ifdef MCPS__SCAN_SSE2
+    for (; end - at >= 16; at += 16) {
+        __m128i block = _mm_loadu_si128((const void *)at);
+        __m128i quotes = _mm_cmpeq_epi8(block, _mm_set1_epi8('"'));
+        __m128i backslashes = _mm_cmpeq_epi8(block, _mm_set1_epi8('\\'));
+        __m128i controls = _mm_cmpeq_epi8(_mm_min_epu8(block, _mm_set1_epi8(0x1F)), block);
+        int stops = _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(quotes, backslashes), controls));
+
+        if (stops)
+            return at + __builtin_ctz((unsigned)stops);
+    }
+#endif
+    while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
+        at++;
+    return at;
+}
+
+/* The cursor is at the opening quote. */
+static inline bool mcps__scan_string(mcps__scanner *s, mcps__raw_string *raw)
+{
+    const char *quote = s->at++;
+
+    raw->has_escapes = false;
+    for (;;) {
+        s->at = mcps__string_stop(s->at, s->end);
+        if (s->at < s->end && *s->at == '"')
+            break;
+        if (!mcps__scan_escape(s, quote))
+            return false;
+        raw->has_escapes = true;
+    }
+    raw->text = mcps__between(quote + 1, s->at++);
+    return true;
+}
+
+/* Steps to a container's next entry; the cursor is at its bracket, or after an entry. False also
+ * once `closer` has been passed, with `status` untouched. */
+static inline bool mcps__scan_entry(mcps__scanner *s, char closer, bool first)
+{
+    s->at += first;
+    char next = mcps__peek(s);
+    if (next == closer) {
+        s->at++;
+        return false;
+    }
+    if (first)
+        return true;
+    if (next != ',')
+        return mcps__scan_unexpected(s, closer == '}' ? "`,` or `}`" : "`,` or `]`");
+    const char *comma = s->at++;
+    return mcps__peek(s) != closer || mcps__scan_trailing_comma(s, comma);
+}
+
+/* As mcps__scan_entry(), and on over the key and its colon. */
+static inline bool mcps__scan_member(mcps__scanner *s, bool first, mcps__raw_string *key)
+{
+    if (!mcps__scan_entry(s, '}', first))
+        return false;
+    if (mcps__peek(s) != '"') {
+        mcps__scan_unexpected(s, "a key in double quotes");
+        return false;
+    }
+    if (!mcps__scan_string(s, key))
+        return false;
+    if (mcps__peek(s) != ':')
+        return mcps__scan_unexpected(s, "`:`");
+    s->at++;
+    return true;
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* The pipeline, and the edits that it records. */
+#include "schema/steps.h"
+
+/* A step can uncover work for an earlier one, but only in contrived schemas more than once. */
+enum { MAX_ROUNDS = 16 };
+
+static const struct {
+    unsigned flag;
+    const char *rule;
+    uint64_t triggers; /* the step is skipped if the schema has none of these; 0 for never */
+    const mcps_value *(*run)(mcps__pass *pass);
+} pipeline[] = {
+    {MCPS_STEP_DEFINITIONS, "definitions", MCPS__KW(DEFINITIONS) | MCPS__KW(REF),
+     mcps__move_definitions},
+    {MCPS_STEP_STRIP_NULLABLE, "strip-nullable", MCPS__KW(ANY_OF) | MCPS__KW(ONE_OF),
+     mcps__strip_nullable},
+    {MCPS_STEP_COLLAPSE_CONST_UNIONS, "collapse-const-unions", MCPS__KW(ANY_OF) | MCPS__KW(ONE_OF),
+     mcps__collapse_const_unions},
+    {MCPS_STEP_REPAIR_OBJECTS, "repair-objects", 0, mcps__repair_objects},
+};
+
+const mcps_value *mcps__pass_walk(mcps__pass *pass, mcps__visitor visit)
+{
+    return mcps__walk(pass->doc, pass->root, pass->root_path, visit, pass);
+}
+
+void mcps__note_edit(mcps__pass *pass, mcps__node *node, mcps_loss loss, const char *summary)
+{
+    const mcps__path *path = node ? mcps__node_path(pass->doc, node) : pass->root_path;
+
+    MCPS__PUSH(&pass->doc->edits, mcps_edit,
+               {path, pass->rule, summary, loss, &pass->doc->allocator});
+}
+
+mcps_loss mcps__loss_at(const mcps__node *node, mcps_loss loss)
+{
+    for (; loss == MCPS_LOSS_NARROWER && node->parent; node = node->parent)
+        if (mcps__in(mcps_text(node->via), "not if oneOf"))
+            return MCPS_LOSS_LOSSY;
+    return loss;
+}
+
+static const mcps_value *gather_keywords(void *user, mcps__node *node)
+{
+    *(uint64_t *)user |= node->present;
+    return node->schema;
+}
+
+static void run_round(mcps__pass *pass, unsigned steps)
+{
+    uint64_t keywords = 0;
+
+    mcps__walk(pass->doc, pass->root, NULL, gather_keywords, &keywords);
+    for (size_t i = 0; i < MCPS__COUNT(pipeline) && !pass->doc->out_of_memory; i++) {
+        if (!(steps & pipeline[i].flag) ||
+            (pipeline[i].triggers && !(keywords & pipeline[i].triggers)))
+            continue;
+        pass->rule = pipeline[i].rule;
+        pass->marked.size = 0;
+        pass->root = pipeline[i].run(pass);
+    }
+}
+
+mcps_status mcps__normalize_into(mcps_doc *doc, const mcps_value **schema,
+                                 const mcps__path *root_path, unsigned steps)
+{
+    mcps__pass pass = {
+        .doc = doc,
+        .root_path = root_path,
+        .root = *schema,
+        .nullable_hint = !(steps & MCPS_NO_NULLABLE_HINT),
+        .marked = mcps__buf_make(&doc->allocator),
+    };
+    int rounds = 0;
+
+    do {
+        *schema = pass.root;
+        run_round(&pass, steps);
+    } while (pass.root != *schema && ++rounds < MAX_ROUNDS);
+    mcps__doc_absorb(doc, &pass.marked);
+    if (doc->out_of_memory)
+        return MCPS_ERR_NOMEM;
+    return rounds < MAX_ROUNDS ? MCPS_OK : MCPS_ERR_LIMIT;
+}
+
+mcps_status mcps_normalize(mcps_doc **out, mcps_doc *doc, const mcps_value *schema, unsigned steps)
+{
+    mcps_doc *result = mcps__doc_derive(doc);
+    mcps_status status =
+        result ? mcps__normalize_into(result, &schema, NULL, steps) : MCPS_ERR_NOMEM;
+
+    return mcps__doc_finish(out, result, schema, status);
+}
+
+const mcps_edit *mcps_edit_at(const mcps_doc *result, size_t index)
+{
+    if (!result || index >= MCPS__LENGTH(&result->edits, mcps_edit))
+        return NULL;
+    return &MCPS__ITEMS(&result->edits, mcps_edit)[index];
+}
+
+mcps_status mcps_edit_pointer(const mcps_edit *edit, mcps_sink sink)
+{
+    mcps__buf buf = mcps__buf_over(sink, edit->allocator);
+
+    mcps__put_pointer(&buf, edit->path);
+    return mcps__buf_finish(&buf);
+}
+
+const char *mcps_edit_rule(const mcps_edit *edit)
+{
+    return edit->rule;
+}
+
+const char *mcps_edit_summary(const mcps_edit *edit)
+{
+    return edit->summary;
+}
+
+mcps_loss mcps_edit_loss(const mcps_edit *edit)
+{
+    return edit->loss;
+}
+
+const char *mcps_loss_name(mcps_loss loss)
+{
+    static const char *const names[] = {"exact", "mapped", "narrower", "lossy"};
+
+    return (size_t)loss < MCPS__COUNT(names) ? names[loss] : "unknown";
+}

@@ -1,0 +1,99 @@
+/* Step 4: objects get their `type` and `properties`, and `required` names only what is declared. */
+#include "schema/steps.h"
+
+/* Signs that an untyped node may describe something other than an object. */
+#define OTHER_SHAPES                                                                               \
+    (MCPS__KW(ENUM) | MCPS__KW(CONST) | MCPS__KW(ITEMS) | MCPS__KW(REF) | MCPS__KW(ANY_OF) |       \
+     MCPS__KW(ONE_OF))
+
+/* Keywords through which a required name may be declared outside `properties`. */
+#define OTHER_DECLARATIONS                                                                         \
+    (MCPS__KW(REF) | MCPS__KW(ALL_OF) | MCPS__KW(ANY_OF) | MCPS__KW(ONE_OF) | MCPS__KW(IF) |       \
+     MCPS__KW(DEPENDENT_SCHEMAS) | MCPS__KW(DEPENDENCIES) | MCPS__KW(PATTERN_PROPERTIES))
+
+static bool needs_type(const mcps__node *node)
+{
+    const mcps_value *type = MCPS__AT(node, TYPE);
+    const mcps_value *required = MCPS__AT(node, REQUIRED);
+
+    if (!mcps__is_nothing(type) &&
+        !((mcps__is_string(type) || mcps__is_array(type)) && type->size == 0))
+        return false;
+    if (!node->parent)
+        return true;
+    return node->standalone && !(node->present & OTHER_SHAPES) &&
+           (mcps__is_object(MCPS__AT(node, PROPERTIES)) ||
+            (mcps__is_array(required) && required->size));
+}
+
+static bool is_declared(const mcps_value *properties, const mcps_value *name)
+{
+    return mcps__is_string(name) && mcps__find_key(properties, name);
+}
+
+static const mcps_value *prune_required(mcps__pass *pass, mcps__node *node,
+                                        const mcps_value *schema)
+{
+    const mcps_value *properties = MCPS__AT(node, PROPERTIES);
+    const mcps_value *required = MCPS__AT(node, REQUIRED);
+    const mcps_value *additional = MCPS__AT(node, ADDITIONAL_PROPERTIES);
+    size_t count = 0;
+
+    if (!node->standalone || !mcps__is_array(required) || (node->present & OTHER_DECLARATIONS) ||
+        (additional && !mcps__is_false(additional)))
+        return schema;
+    while (count < required->size && is_declared(properties, required->items[count]))
+        count++;
+    if (count == required->size)
+        return schema;
+
+    mcps__ref *kept = mcps__alloc(pass->doc, required->size * sizeof(mcps__ref));
+    if (!kept)
+        return NULL;
+    count = 0;
+    for (size_t i = 0; i < required->size; i++)
+        if (is_declared(properties, required->items[i]))
+            kept[count++] = required->items[i];
+    mcps__note_edit(pass, node, MCPS_LOSS_LOSSY,
+                    "removed from required what properties does not declare");
+    if (count == 0)
+        return mcps__without(pass->doc, schema, "required");
+    return mcps__with(pass->doc, schema, "required",
+                      mcps__in_place_of(mcps__new_array(pass->doc, kept, count), required));
+}
+
+static const mcps_value *repair(void *user, mcps__node *node)
+{
+    mcps__pass *pass = user;
+    const mcps_value *schema = node->schema;
+    const mcps_value *properties = MCPS__AT(node, PROPERTIES);
+
+    if (needs_type(node)) {
+        schema = mcps__with(pass->doc, schema, "type", mcps__new_literal(pass->doc, "object"));
+        /* A call's arguments are always an object, so at the root this excludes nothing. */
+        mcps__note_edit(pass, node, node->parent ? MCPS_LOSS_NARROWER : MCPS_LOSS_EXACT,
+                        "added the type object");
+    } else if (!mcps__string_is(MCPS__AT(node, TYPE), "object")) {
+        return schema;
+    }
+    if (!mcps__is_object(properties)) {
+        bool held_nothing = !mcps__is_truthy(properties);
+
+        schema = mcps__with(pass->doc, schema, "properties", mcps__new_object(pass->doc, NULL, 0));
+        mcps__note_edit(pass, node, held_nothing ? MCPS_LOSS_EXACT : MCPS_LOSS_LOSSY,
+                        held_nothing ? "added empty properties"
+                                     : "emptied properties that were not an object");
+    }
+    return prune_required(pass, node, schema);
+}
+
+const mcps_value *mcps__repair_objects(mcps__pass *pass)
+{
+    if (!mcps__is_object(pass->root)) {
+        if (!mcps__is_nothing(pass->root) && !mcps_is_true(pass->root))
+            mcps__note_edit(pass, NULL, MCPS_LOSS_LOSSY,
+                            "replaced a schema that was not an object");
+        pass->root = mcps__new_object(pass->doc, NULL, 0);
+    }
+    return mcps__pass_walk(pass, repair);
+}

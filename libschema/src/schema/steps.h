@@ -1,0 +1,58 @@
+/* The steps of normalization. Each takes a whole schema and returns it, rewritten or as it was. */
+#ifndef MCPS_SCHEMA_STEPS_H
+#define MCPS_SCHEMA_STEPS_H
+
+#include "schema/walk.h"
+
+#include <mcpschema/normalize.h>
+
+struct mcps_edit {
+    const mcps__path *path;
+    const char *rule;
+    const char *summary;
+    mcps_loss loss;
+    const mcps_allocator *allocator;
+};
+
+typedef struct mcps__pass {
+    mcps_doc *doc; /* receives the new values and the edits */
+    const mcps__path *root_path;
+    const mcps_value *root; /* as the current step found it */
+    const char *rule;
+    bool nullable_hint;
+    mcps__buf marked; /* a set of values, for the step's own use */
+} mcps__pass;
+
+/* Walks the pass's schema, with the pass as the visitor's argument. */
+const mcps_value *mcps__pass_walk(mcps__pass *pass, mcps__visitor visit);
+
+/* `node` is NULL for the root. */
+void mcps__note_edit(mcps__pass *pass, mcps__node *node, mcps_loss loss, const char *summary);
+
+const mcps_value *mcps__move_definitions(mcps__pass *pass);
+const mcps_value *mcps__strip_nullable(mcps__pass *pass);
+const mcps_value *mcps__collapse_const_unions(mcps__pass *pass);
+const mcps_value *mcps__repair_objects(mcps__pass *pass);
+
+/* As mcps_normalize(), into an existing document. */
+mcps_status mcps__normalize_into(mcps_doc *doc, const mcps_value **schema,
+                                 const mcps__path *root_path, unsigned steps);
+
+/* Shared by the two steps that rewrite unions. */
+
+/* Walks as mcps__pass_walk(), having first marked every array that a local reference enters. */
+const mcps_value *mcps__walk_unions(mcps__pass *pass, mcps__visitor visit);
+
+/* The node's `anyOf` or `oneOf` if it may be rewritten, else NULL. */
+const mcps__member *mcps__free_union(const mcps__pass *pass, const mcps__node *node);
+
+bool mcps__is_null_branch(const mcps_value *branch);
+
+/* True if `type`, which may be absent, lets null through. */
+bool mcps__type_allows_null(const mcps_value *type);
+
+/* An edit's cost to the whole schema, where a narrower node under `not`, `if` or `oneOf` can make
+ * the whole accept more. */
+mcps_loss mcps__loss_at(const mcps__node *node, mcps_loss loss);
+
+#endif

@@ -1,0 +1,284 @@
+/* Finds the tools in a dump. The envelope is scanned and never built, so memory stays near the size
+ * of the text however many tools there are. */
+#include "tool/dump.h"
+
+#include "base/error.h"
+#include "read/json_scan.h"
+#include "read/text.h"
+
+#define SCHEMA_KEYS "inputSchema input_schema"
+#define OTHER_TOOL_KEYS                                                                            \
+    "title description annotations outputSchema output_schema execution icons _meta meta type "    \
+    "strict"
+#define SERVER_MAPS "tools servers mcpServers"
+#define WRAPPERS SERVER_MAPS " result results response data body payload functions rawToolsCapture"
+
+/* No envelope in use is half as deep. */
+enum { MAX_ENVELOPE_DEPTH = 8 };
+
+typedef enum finding {
+    NOTHING,
+    LISTS,      /* it holds lists of tools, which have been added */
+    MAYBE_TOOL, /* a name, and no key that a tool would not have */
+    TOOL        /* a schema, or an OpenAI wrapper */
+} finding;
+
+typedef struct place {
+    size_t depth;
+    mcps_str key;
+    mcps_str server;
+    bool names_servers; /* the keys of an object here may be server names */
+    bool is_top;        /* a payload, or an item of one */
+} place;
+
+typedef struct indexer {
+    mcps_dump *dump;
+    mcps__scanner scanner;
+    const char *rpc_error;
+} indexer;
+
+static finding scan(indexer *x, place here);
+
+static void add_entry(indexer *x, const char *start, mcps_str server)
+{
+    MCPS__PUSH(&x->dump->entries, mcps__dump_item, {mcps__between(start, x->scanner.at), server});
+}
+
+/* Whatever is in a `tools` array is meant as a tool. */
+static finding scan_tool_list(indexer *x, place here)
+{
+    mcps__scanner *s = &x->scanner;
+    size_t mark = x->dump->entries.size;
+    bool has_object = false;
+
+    for (bool first = true; mcps__scan_entry(s, ']', first); first = false) {
+        has_object |= mcps__peek(s) == '{';
+
+        const char *start = s->at;
+        if (!mcps__skip_value(s, 0))
+            break;
+        add_entry(x, start, here.server);
+    }
+    if (has_object || x->dump->entries.size == mark || here.depth == 1)
+        return LISTS;
+    x->dump->entries.size = mark; /* some record's list of tool names */
+    return NOTHING;
+}
+
+/* Any other array is a list of tools only if its items say so. */
+static finding scan_array(indexer *x, place here)
+{
+    mcps__scanner *s = &x->scanner;
+    mcps__buf *entries = &x->dump->entries;
+    place item = {here.depth + 1, {"", 0}, here.server, here.depth == 0, here.depth == 0};
+    size_t mark = entries->size;
+    bool has_tools = false;
+    bool has_lists = false;
+    bool empty = true;
+
+    for (; mcps__scan_entry(s, ']', empty) && s->status == MCPS_OK; empty = false) {
+        mcps__peek(s);
+
+        const char *start = s->at;
+        finding found = scan(x, item);
+        bool is_tool = found == TOOL || (found == MAYBE_TOOL && here.depth == 0);
+        if (s->status != MCPS_OK)
+            break;
+        if (found == LISTS && !has_tools && !has_lists) {
+            /* The items so far were wrappers with nothing in them, not broken tools. */
+            size_t strays = 0;
+            mcps__dump_item *all = MCPS__ITEMS(entries, mcps__dump_item) + mark / sizeof *all;
+            while (mark + strays * sizeof *all < entries->size && all[strays].json.data < start)
+                strays++;
+            entries->size -= strays * sizeof *all;
+            if (strays)
+                memmove(all, all + strays, entries->size - mark);
+        }
+        has_lists |= found == LISTS;
+        has_tools |= is_tool;
+        if (is_tool || (found != LISTS && (has_tools || !has_lists)))
+            add_entry(x, start, here.server);
+    }
+    if (has_tools || has_lists || (empty && here.depth == 0))
+        return LISTS;
+    entries->size = mark;
+    return NOTHING;
+}
+
+static place member_place(indexer *x, place object, mcps__raw_string key)
+{
+    place member = {object.depth + 1, mcps__decode_string(x->dump->source, key), object.server,
+                    false, false};
+
+    member.names_servers = mcps__in(member.key, SERVER_MAPS);
+    if (object.names_servers && !mcps__in(member.key, WRAPPERS))
+        member.server = member.key;
+    return member;
+}
+
+static finding scan_object(indexer *x, place here)
+{
+    mcps__scanner *s = &x->scanner;
+    size_t mark = x->dump->entries.size;
+    bool has_name = false;
+    bool has_schema = false;
+    bool has_parameters = false;
+    bool has_other_keys = false;
+    bool has_lists = false;
+    mcps__raw_string key;
+
+    for (bool first = true; s->status == MCPS_OK && mcps__scan_member(s, first, &key);
+         first = false) {
+        place member = member_place(x, here, key);
+        bool is_object = mcps__peek(s) == '{';
+        bool is_schema =
+            mcps__in(member.key, SCHEMA_KEYS) || (is_object && mcps__is(member.key, "function"));
+        bool is_parameters = is_object && mcps__is(member.key, "parameters");
+        bool is_name = mcps__is(member.key, "name");
+
+        if (here.is_top && mcps__is(member.key, "error") && is_object)
+            x->rpc_error = key.text.data - 1;
+        has_name |= is_name;
+        has_schema |= is_schema;
+        has_parameters |= is_parameters;
+        has_other_keys |= !is_name && !mcps__in(member.key, OTHER_TOOL_KEYS);
+        /* A request's `params` may carry the tools of a sampling call, which are not the server's.
+         */
+        if (has_schema || is_parameters || mcps__in(member.key, "outputSchema _meta params"))
+            mcps__skip_value(s, 1);
+        else
+            has_lists |= scan(x, member) == LISTS;
+    }
+    if (has_schema || (has_name && has_parameters && !has_lists)) {
+        x->dump->entries.size = mark;
+        return TOOL;
+    }
+    return has_lists ? LISTS : has_name && !has_other_keys ? MAYBE_TOOL : NOTHING;
+}
+
+static finding scan(indexer *x, place here)
+{
+    char next = mcps__peek(&x->scanner);
+
+    if (next == '{' && here.depth < MAX_ENVELOPE_DEPTH)
+        return scan_object(x, here);
+    if (next == '[' && here.depth < MAX_ENVELOPE_DEPTH)
+        return mcps__is(here.key, "tools") ? scan_tool_list(x, here) : scan_array(x, here);
+    mcps__skip_value(&x->scanner, here.depth);
+    return NOTHING;
+}
+
+static mcps_status explain_no_tools(const indexer *x, mcps_error *error)
+{
+    if (x->scanner.too_deep)
+        return mcps__fail_depth(error, 0);
+    if (x->rpc_error)
+        return mcps__fail(error, MCPS_ERR_VALUE, (size_t)(x->rpc_error - x->scanner.base),
+                          "capture the list again; a server may need `initialize` first",
+                          "this is an error response, not a list of tools");
+    return mcps__fail(error, MCPS_ERR_VALUE, 0,
+                      "save the result of tools/list, as in {\"tools\": [...]}",
+                      x->dump->payloads.size ? "no tool and no list of tools was found"
+                                             : "the text holds no JSON");
+}
+
+static mcps_status index_payloads(mcps_dump *dump, mcps_error *error)
+{
+    mcps_str text = dump->source->text;
+    indexer x = {dump, {text.data, text.data, text.data + text.size, .error = error}, NULL};
+    mcps__scanner *s = &x.scanner;
+    bool has_tools = false;
+
+    for (char next; s->status == MCPS_OK && ((next = mcps__peek(s)) != 0 || s->at < s->end);) {
+        const char *start = s->at;
+        size_t gaps = s->gaps;
+
+        if (next != '{' && next != '[') {
+            mcps__scan_unexpected(s, dump->payloads.size ? "the end of the text" : "`{` or `[`");
+            break;
+        }
+        finding found = scan(&x, (place){0, {"", 0}, {"", 0}, true, true});
+        if (found == TOOL || found == MAYBE_TOOL)
+            add_entry(&x, start, mcps_cstr(""));
+        has_tools |= found != NOTHING;
+        MCPS__PUSH(&dump->payloads, mcps__payload, {mcps__between(start, s->at), gaps == s->gaps});
+    }
+    if (dump->source->out_of_memory || dump->entries.status || dump->payloads.status)
+        return mcps__fail_nomem(error);
+    return s->status != MCPS_OK || has_tools ? s->status : explain_no_tools(&x, error);
+}
+
+mcps_status mcps_dump_read(mcps_dump **out, mcps_str bytes, unsigned flags,
+                           const mcps_allocator *allocator, mcps_error *error)
+{
+    mcps_doc *source;
+    mcps_status status = mcps__open_text(&source, bytes, flags & MCPS_READ_BORROW,
+                                         MCPS_MAX_DUMP_BYTES, allocator, error);
+    mcps_dump *dump = source ? mcps__calloc(allocator, sizeof *dump) : NULL;
+
+    *out = NULL;
+    if (!dump) {
+        mcps_doc_release(source);
+        return status == MCPS_OK ? mcps__fail_nomem(error) : status;
+    }
+    *dump = (mcps_dump){source, source->text, false, mcps__buf_make(allocator),
+                        mcps__buf_make(allocator)};
+    mcps__blank_framing(dump);
+    status = mcps__place_error(error, index_payloads(dump, error), dump->framed);
+    if (status == MCPS_OK)
+        *out = dump;
+    else
+        mcps_dump_free(dump);
+    return status;
+}
+
+void mcps_dump_free(mcps_dump *dump)
+{
+    if (!dump)
+        return;
+
+    mcps_doc *source = dump->source;
+    mcps__buf_dispose(&dump->entries);
+    mcps__buf_dispose(&dump->payloads);
+    mcps__free(&source->allocator, dump);
+    mcps_doc_release(source);
+}
+
+size_t mcps_dump_count(const mcps_dump *dump)
+{
+    return MCPS__LENGTH(&dump->entries, mcps__dump_item);
+}
+
+mcps_str mcps_dump_server(const mcps_dump *dump, size_t index)
+{
+    return index < mcps_dump_count(dump) ? mcps__dump_entry_at(dump, index)->server : mcps_cstr("");
+}
+
+mcps_status mcps__dump_entry(mcps_doc **out, const mcps_dump *dump, size_t index, mcps_error *error)
+{
+    *out = NULL;
+    if (index >= mcps_dump_count(dump))
+        return mcps__fail(error, MCPS_ERR_VALUE, 0, "", "the dump has no tool at this index");
+
+    mcps_str json = mcps__dump_entry_at(dump, index)->json;
+    mcps__scanner s = {dump->source->text.data, json.data, json.data + json.size, .error = error};
+    mcps_doc *doc = mcps__doc_derive(dump->source);
+    const mcps_value *root = doc ? mcps__parse_value(&s, doc) : NULL;
+    mcps_status status = mcps__doc_finish(out, doc, root, s.status);
+    return status == MCPS_ERR_NOMEM ? mcps__fail_nomem(error) : status;
+}
+
+mcps_status mcps_dump_tool(mcps_doc **out, const mcps_dump *dump, size_t index, mcps_error *error)
+{
+    mcps_status status = mcps__dump_entry(out, dump, index, error);
+
+    if (status != MCPS_OK || mcps_tool_name((*out)->root))
+        return status;
+    status = mcps__fail(error, MCPS_ERR_VALUE, mcps__offset(*out, (*out)->root),
+                        "a tool is an object with a `name` and an `inputSchema`",
+                        mcps__is_object((*out)->root) ? "this tool has no name"
+                                                      : "this entry is not an object");
+    mcps_doc_release(*out);
+    *out = NULL;
+    return status;
+}

@@ -1,0 +1,44 @@
+/* A dump is its text and the places of the tools in it. */
+#ifndef MCPS_TOOL_DUMP_H
+#define MCPS_TOOL_DUMP_H
+
+#include "base/value.h"
+
+#include <mcpschema/dump.h>
+
+typedef struct mcps__dump_item {
+    mcps_str json;
+    mcps_str server;
+} mcps__dump_item;
+
+/* One top-level JSON value: the whole file, a line of JSON Lines, or an event's data. */
+typedef struct mcps__payload {
+    mcps_str json;
+    bool tight;
+} mcps__payload;
+
+struct mcps_dump {
+    /* Its text is the file with any HTTP or SSE framing blanked, so offsets stay the same. */
+    mcps_doc *source;
+    mcps_str framed; /* the file as it was */
+    bool is_event_stream;
+    mcps__buf entries;  /* of mcps__dump_item */
+    mcps__buf payloads; /* of mcps__payload */
+};
+
+/* Blanks what is not JSON in a capture of an HTTP response or an event stream. */
+void mcps__blank_framing(mcps_dump *dump);
+
+/* True if the text starts as JSON or as one of those captures. */
+bool mcps__starts_like_dump(mcps_str text);
+
+/* As mcps_dump_tool(), but builds an entry that is not a tool as well. */
+mcps_status mcps__dump_entry(mcps_doc **out, const mcps_dump *dump, size_t index,
+                             mcps_error *error);
+
+static inline const mcps__dump_item *mcps__dump_entry_at(const mcps_dump *dump, size_t index)
+{
+    return &MCPS__ITEMS(&dump->entries, mcps__dump_item)[index];
+}
+
+#endif

@@ -1,0 +1,82 @@
+/* HTTP heads and server-sent events, which `curl` saves around a dump's JSON. */
+#include "tool/dump.h"
+
+/* Takes a line and its line end off the front, and returns the line. */
+static mcps_str take_line(mcps_str *rest)
+{
+    mcps_str line = mcps__slice(*rest, 0, mcps__find_any(*rest, "\r\n"));
+
+    *rest = mcps__from(*rest, line.size);
+    *rest = mcps__from(*rest, mcps__starts(*rest, "\r\n") ? 2 : 1);
+    return line;
+}
+
+static mcps_str after_space(mcps_str text)
+{
+    return mcps__from(text, mcps__span(text, " \t\r\n"));
+}
+
+static bool starts_event(mcps_str text)
+{
+    return mcps__starts(text, "data:") || mcps__starts(text, "event:") ||
+           mcps__starts(text, "id:") || mcps__starts(text, "retry:") || mcps__starts(text, ":");
+}
+
+static bool starts_json(mcps_str text)
+{
+    return mcps__is_any(mcps__byte(after_space(text), 0), "{[");
+}
+
+bool mcps__starts_like_dump(mcps_str text)
+{
+    text = after_space(text);
+    return starts_json(text) || mcps__starts(text, "HTTP/") ||
+           (starts_event(text) && mcps__has(text, "data:"));
+}
+
+static void blank(char *copy, mcps_str text, mcps_str part)
+{
+    memset(copy + (part.data - text.data), ' ', part.size);
+}
+
+static void blank_events(char *copy, mcps_str text, mcps_str rest)
+{
+    bool in_json = false;
+
+    while (rest.size) {
+        mcps_str line = take_line(&rest);
+        mcps_str data = mcps__from(line, strlen("data:"));
+
+        if (!mcps__starts(line, "data:")) {
+            in_json = in_json && line.size > 0;
+            blank(copy, text, line);
+            continue;
+        }
+        /* Other data, such as the endpoint that a legacy server sends first, is not ours. */
+        in_json = (in_json || starts_json(data)) && !mcps__is(after_space(data), "[DONE]");
+        blank(copy, text, in_json ? mcps__between(line.data, data.data) : line);
+    }
+}
+
+void mcps__blank_framing(mcps_dump *dump)
+{
+    mcps_str text = dump->framed;
+    mcps_str rest = after_space(text);
+
+    if (starts_json(rest) || !mcps__starts_like_dump(rest))
+        return;
+
+    char *copy = mcps__alloc(dump->source, text.size);
+    if (!copy)
+        return;
+    memcpy(copy, text.data, text.size);
+    dump->source->text = (mcps_str){copy, text.size};
+    while (mcps__starts(rest, "HTTP/")) {
+        for (mcps_str line = take_line(&rest); line.size; line = take_line(&rest))
+            blank(copy, text, line);
+        rest = after_space(rest);
+    }
+    dump->is_event_stream = starts_event(rest);
+    if (dump->is_event_stream)
+        blank_events(copy, text, rest);
+}

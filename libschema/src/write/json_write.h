@@ -1,0 +1,30 @@
+/* The JSON writer's layouts. A value that JSON cannot hold sets MCPS_ERR_VALUE in the buffer. */
+#ifndef MCPS_WRITE_JSON_WRITE_H
+#define MCPS_WRITE_JSON_WRITE_H
+
+#include "base/value.h"
+
+typedef struct mcps__layout {
+    bool spaced;      /* a space after each colon, and after each comma within a line */
+    mcps_str newline; /* empty to stay on one line */
+    mcps_str margin;  /* the indentation of the line that the value starts on */
+    mcps_str indent;
+    bool keeps_lines; /* a container that was read on one line stays on one */
+} mcps__layout;
+
+/* NULL for the compact layout. */
+void mcps__put_json(mcps__buf *buf, const mcps_value *value, const mcps__layout *layout);
+
+typedef enum mcps__canon {
+    MCPS__CANON_RFC_8785,
+    MCPS__CANON_PYTHON /* json.dumps() with sorted keys and no spaces */
+} mcps__canon;
+
+void mcps__put_canonical(mcps__buf *buf, const mcps_value *value, mcps__canon canon);
+
+void mcps__put_json_string(mcps__buf *buf, mcps_str text, bool ascii_only);
+
+/* Copies a stretch of valid JSON, which starts outside a string, without its whitespace. */
+void mcps__put_minified(mcps__buf *buf, mcps_str json);
+
+#endif
