@@ -1,7 +1,8 @@
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
                       -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings
-                      -Wno-overlength-strings -fno-semantic-interposition)
+                      -Wno-overlength-strings -Wno-missing-field-initializers
+                      -fno-semantic-interposition)
   if(MCP_WERROR)
     add_compile_options(-Werror)
   endif()

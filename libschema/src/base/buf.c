@@ -85,8 +85,7 @@ mcps_sink mcps__buf_sink(mcps__buf *buf)
     return (mcps_sink){append, buf};
 }
 
-/* Makes room for `extra` bytes and a NUL. */
-static bool reserve(mcps__buf *buf, size_t extra)
+bool mcps__buf_reserve(mcps__buf *buf, size_t extra)
 {
     size_t capacity = buf->capacity ? buf->capacity * 2 : FIRST_CAPACITY;
     char *data = NULL;
@@ -119,7 +118,7 @@ void mcps__put_slow(mcps__buf *buf, const void *bytes, size_t size)
             return;
         }
     }
-    if (size && reserve(buf, size)) {
+    if (size && mcps__buf_reserve(buf, size)) {
         memcpy(buf->data + buf->size, bytes, size);
         buf->size += size;
     }
@@ -136,7 +135,7 @@ void mcps__vputf(mcps__buf *buf, const char *format, va_list args)
         mcps__buf_fail(buf, MCPS_ERR_NOMEM);
     else if ((size_t)size < sizeof small)
         mcps__put_bytes(buf, small, (size_t)size);
-    else if (reserve(buf, (size_t)size))
+    else if (mcps__buf_reserve(buf, (size_t)size))
         buf->size += (size_t)vsnprintf(buf->data + buf->size, (size_t)size + 1, format, again);
     va_end(again);
 }
@@ -152,7 +151,7 @@ void mcps__putf(mcps__buf *buf, const char *format, ...)
 
 void mcps__put_repeated(mcps__buf *buf, char c, size_t count)
 {
-    if (count && reserve(buf, count)) {
+    if (count && mcps__buf_reserve(buf, count)) {
         memset(buf->data + buf->size, c, count);
         buf->size += count;
     }
@@ -160,7 +159,7 @@ void mcps__put_repeated(mcps__buf *buf, char c, size_t count)
 
 const char *mcps__buf_cstr(mcps__buf *buf)
 {
-    if (!reserve(buf, 0))
+    if (!mcps__buf_reserve(buf, 0))
         return "";
     buf->data[buf->size] = '\0';
     return buf->data;

@@ -31,6 +31,9 @@ mcps_status mcps__buf_finish(mcps__buf *buf);
 /* A sink that appends to `buf`. */
 mcps_sink mcps__buf_sink(mcps__buf *buf);
 
+/* Makes room for `extra` bytes and a NUL. */
+bool mcps__buf_reserve(mcps__buf *buf, size_t extra);
+
 void mcps__buf_fail(mcps__buf *buf, mcps_status status);
 void mcps__put_slow(mcps__buf *buf, const void *bytes, size_t size);
 

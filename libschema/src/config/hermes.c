@@ -15,6 +15,7 @@
 #define HANGS "hangs until the connection times out"
 #define LOGIN_FAILS "fails to log in"
 #define USES_DEFAULT "silently uses the default"
+#define NO_FILTER "warns and filters nothing"
 #define STAYS_ON "warns and leaves it on"
 #define STAYS_OFF "warns and leaves it off"
 
@@ -30,8 +31,9 @@ static const mcps__key lifecycle[] = {
 };
 
 static const mcps__key tools[] = {
-    {"include", MCPS__TYPE_SPECIAL, PUBLIC, "[\"get_*\"]", .field = MCPS_FIELD_INCLUDE},
-    {"exclude", MCPS__TYPE_SPECIAL, PUBLIC, "[\"delete_*\"]", .field = MCPS_FIELD_EXCLUDE},
+    {"include", MCPS__TYPE_SPECIAL, PUBLIC, "[\"get_*\"]", NO_FILTER, .field = MCPS_FIELD_INCLUDE},
+    {"exclude", MCPS__TYPE_SPECIAL, PUBLIC, "[\"delete_*\"]", NO_FILTER,
+     .field = MCPS_FIELD_EXCLUDE},
     {"resources", MCPS__TYPE_BOOLISH, PUBLIC, "false", .effect = STAYS_ON},
     {"prompts", MCPS__TYPE_BOOLISH, PUBLIC, "false", .effect = STAYS_ON},
     {0},
@@ -62,7 +64,7 @@ static const mcps__key oauth[] = {
 
 static const mcps__key identity_header[] = {
     {"name", MCPS__TYPE_SPECIAL, PUBLIC, .example = "X-User"},
-    {"value_from", MCPS__TYPE_SPECIAL, PUBLIC, .example = "profile"},
+    {"value_from", MCPS__TYPE_SPECIAL, PUBLIC, "profile", .effect = CANNOT_CONNECT},
     {"value", MCPS__TYPE_SPECIAL, 0, .example = "\"alice\""},
     {0},
 };

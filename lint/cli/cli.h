@@ -1,0 +1,103 @@
+/* What the commands of mcp-lint share. */
+#ifndef MCPL_CLI_H
+#define MCPL_CLI_H
+
+#include "base/error.h"
+#include "lint.h"
+#include "reporter.h"
+
+#include <mcpschema.h>
+
+/* The process exits with the highest that any part of a run came to. */
+typedef enum cli_exit { CLI_CLEAN, CLI_FINDINGS, CLI_CANNOT_RUN } cli_exit;
+
+typedef enum cli_option {
+    CLI_FORMAT,
+    CLI_FAIL_ON,
+    CLI_ENV_FILE,
+    CLI_NO_ENV,
+    CLI_CHECK_ENV,
+    CLI_MAX_LOSS,
+    CLI_ONLY,
+    CLI_COMPACT,
+    CLI_REPORT,
+    CLI_CHECK,
+    CLI_IN_PLACE,
+    CLI_OUTPUT,
+    CLI_INCLUDE,
+    CLI_EXCLUDE,
+    CLI_CONFIG,
+    CLI_SERVER,
+    CLI_HELP,
+    CLI_VERSION,
+    CLI_OPERAND
+} cli_option;
+
+#define CLI_TAKES(option) (UINT64_C(1) << (option))
+
+typedef struct cli {
+    mcps__buf arguments; /* each option and operand, in order */
+    mcps__buf out;       /* standard output */
+    cli_exit exit;
+} cli;
+
+/* arguments.c */
+
+/* False after a usage error. `accepted` is a set of CLI_TAKES(). */
+bool cli_parse(cli *c, char **argv, uint64_t accepted);
+
+/* The next value of a repeatable option, or the next operand; `*cursor` starts at 0. */
+const char *cli_next(const cli *c, cli_option option, size_t *cursor);
+
+/* The last value, "" for a flag that was given, or NULL. */
+const char *cli_value(const cli *c, cli_option option);
+size_t cli_count(const cli *c, cli_option option);
+
+/* The place of `word` among space-separated choices, or MCPS__NOT_FOUND after a usage error. */
+size_t cli_choose(cli *c, const char *what, mcps_str word, const char *choices);
+
+/* The same for an option's value, with `fallback` when it is not given. */
+size_t cli_choice(cli *c, cli_option option, const char *choices, size_t fallback);
+
+/* messages.c: to standard error, made printable. Each raises the exit status to `level`. */
+
+void cli_raise(cli *c, cli_exit level);
+void cli_say(cli *c, cli_exit level, const char *format, ...) MCPS__PRINTF(3, 4);
+void cli_usage_error(cli *c, const char *format, ...) MCPS__PRINTF(2, 3);
+void cli_say_failure(cli *c, cli_exit level, const char *path, mcps_status status,
+                     const mcps_error *error);
+
+/* inputs.c: each returns false, having said why. */
+
+bool cli_read(cli *c, mcps__buf *out, const char *path, size_t limit);
+bool cli_write(cli *c, const char *path, mcps__buf *content);
+
+/* Also adds the files of --env-file. The linter is to be disposed of either way. */
+bool cli_start_linter(cli *c, mcpl_linter *linter);
+bool cli_load_config(cli *c, mcps_config **out, const char *path, mcps_str bytes, cli_exit level);
+
+typedef struct cli_dump {
+    const char *path;
+    mcps__buf bytes;
+    mcps_dump *dump;
+    mcps__locator locator;
+} cli_dump;
+
+/* Reads the file unless `bytes` is already filled. To be closed either way. */
+bool cli_open_dump(cli *c, cli_dump *input);
+void cli_close_dump(cli_dump *input);
+
+/* One tool; or NULL for one that cannot be built, which is reported. */
+mcps_doc *cli_dump_tool(cli *c, cli_dump *input, size_t index);
+void cli_say_bad_tool(cli *c, cli_dump *input, const mcps_error *error);
+
+/* The commands. */
+
+void cli_check(cli *c);
+void cli_normalize(cli *c);
+void cli_tools(cli *c);
+void cli_fingerprint(cli *c);
+void cli_rules(cli *c);
+void cli_explain(cli *c);
+
+#endif

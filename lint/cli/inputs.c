@@ -1,0 +1,128 @@
+/* Files that the commands read and write. */
+#include "cli.h"
+
+#include "system.h"
+#include "tool/dump.h"
+
+#include <errno.h>
+
+bool cli_read(cli *c, mcps__buf *out, const char *path, size_t limit)
+{
+    int failure = mcpl_read_file(out, path, limit);
+
+    if (failure)
+        cli_say(c, CLI_CANNOT_RUN, "mcp-lint: cannot read %s: %s", path, strerror(failure));
+    return !failure;
+}
+
+bool cli_write(cli *c, const char *path, mcps__buf *content)
+{
+    int failure = content->status == MCPS_OK ? 0 : ENOMEM;
+
+    if (!failure && strcmp(path, "-") == 0)
+        mcps__put(&c->out, mcps__buf_text(content));
+    else if (!failure)
+        failure = mcpl_replace_file(path, mcps__buf_text(content));
+    if (failure)
+        cli_say(c, CLI_CANNOT_RUN, "mcp-lint: cannot write %s: %s", path, strerror(failure));
+    return !failure;
+}
+
+static bool add_env_file(cli *c, mcpl_environment *env, const char *path)
+{
+    mcps__buf bytes = mcps__buf_make(NULL);
+    mcps_error error;
+    bool added = cli_read(c, &bytes, path, MCPS_MAX_CONFIG_BYTES);
+    mcps_status status =
+        added ? mcpl_environment_add(env, mcps__buf_text(&bytes), &error) : MCPS_OK;
+
+    if (status != MCPS_OK)
+        cli_say_failure(c, CLI_CANNOT_RUN, path, status, &error);
+    mcps__buf_dispose(&bytes);
+    return added && status == MCPS_OK;
+}
+
+bool cli_start_linter(cli *c, mcpl_linter *linter)
+{
+    bool no_env = cli_value(c, CLI_NO_ENV) != NULL;
+    bool check_env = cli_value(c, CLI_CHECK_ENV) != NULL;
+    size_t cursor = 0;
+
+    mcpl_linter_init(linter,
+                     no_env      ? MCPL_ENV_NONE
+                     : check_env ? MCPL_ENV_CHECK
+                                 : MCPL_ENV_READ,
+                     NULL);
+    if (no_env && check_env) {
+        cli_usage_error(c, "--no-env and --check-env exclude each other");
+        return false;
+    }
+    for (const char *path; (path = cli_next(c, CLI_ENV_FILE, &cursor)) != NULL;)
+        if (!add_env_file(c, &linter->env, path))
+            return false;
+    return true;
+}
+
+bool cli_load_config(cli *c, mcps_config **out, const char *path, mcps_str bytes, cli_exit level)
+{
+    mcpl_linter linter;
+    mcps_error error;
+
+    *out = NULL;
+    if (cli_start_linter(c, &linter)) {
+        mcps_status status = mcpl_environment_enter(&linter.env, path, &error);
+
+        if (status == MCPS_OK)
+            status = mcps_config_read(out, bytes, "hermes", &linter.env.variables, NULL, &error);
+        if (status != MCPS_OK)
+            cli_say_failure(c, level, path, status, &error);
+    }
+    mcpl_linter_dispose(&linter);
+    return *out != NULL;
+}
+
+bool cli_open_dump(cli *c, cli_dump *input)
+{
+    mcps_error error;
+
+    if (!input->bytes.data) {
+        input->bytes = mcps__buf_make(NULL);
+        if (!cli_read(c, &input->bytes, input->path, MCPS_MAX_DUMP_BYTES))
+            return false;
+    }
+    mcps_status status =
+        mcps_dump_read(&input->dump, mcps__buf_text(&input->bytes), MCPS_READ_BORROW, NULL, &error);
+    if (status != MCPS_OK) {
+        cli_say_failure(c, CLI_FINDINGS, input->path, status, &error);
+        return false;
+    }
+    input->locator = mcps__locator_make(input->dump->framed);
+    return true;
+}
+
+void cli_close_dump(cli_dump *input)
+{
+    mcps_dump_free(input->dump);
+    mcps__buf_dispose(&input->bytes);
+}
+
+void cli_say_bad_tool(cli *c, cli_dump *input, const mcps_error *error)
+{
+    mcps_error placed = *error;
+
+    placed.position = mcps__locate(&input->locator, error->offset);
+    cli_say_failure(c, CLI_FINDINGS, input->path, MCPS_ERR_VALUE, &placed);
+}
+
+mcps_doc *cli_dump_tool(cli *c, cli_dump *input, size_t index)
+{
+    mcps_doc *tool;
+    mcps_error error;
+    mcps_status status = mcps_dump_tool(&tool, input->dump, index, &error);
+
+    if (status == MCPS_ERR_NOMEM)
+        cli_say_failure(c, CLI_CANNOT_RUN, input->path, status, NULL);
+    else if (status != MCPS_OK)
+        cli_say_bad_tool(c, input, &error);
+    return tool;
+}

@@ -1,0 +1,130 @@
+#include "cli.h"
+
+#include "system.h"
+
+#include <errno.h>
+
+#define VARIABLES (CLI_TAKES(CLI_ENV_FILE) | CLI_TAKES(CLI_NO_ENV))
+#define VARIABLES_HELP                                                                             \
+    "  --env-file FILE     also take variables from FILE; it wins over the others\n"               \
+    "  --no-env            ignore the environment and the .env beside the config\n"
+
+typedef struct command {
+    const char *name;
+    void (*run)(cli *c);
+    uint64_t options;
+    size_t least_operands;
+    size_t most_operands;
+    const char *operand;
+    const char *help;
+} command;
+
+static const command commands[] = {
+    {"", cli_check,
+     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON) | VARIABLES | CLI_TAKES(CLI_CHECK_ENV), 1,
+     SIZE_MAX, "FILE",
+     "Usage: mcp-lint [OPTION]... FILE...\n"
+     "       mcp-lint COMMAND [OPTION]... [ARGUMENT]...\n"
+     "\n"
+     "Finds the MCP mistakes in Hermes configs. A FILE of - is standard input.\n"
+     "\n"
+     "  --format FORMAT     text (default) or json\n"
+     "  --fail-on SEVERITY  exit 1 from this severity up: note, warning (default), "
+     "error\n" VARIABLES_HELP
+     "  --check-env         also report variables, programs and files that this machine lacks\n"
+     "  -h, --help          show this help; after a command, that command's\n"
+     "  --version           show the version\n"
+     "\n"
+     "Commands:\n"
+     "  normalize    rewrite the schemas in tools/list dumps\n"
+     "  tools        list the tools of a dump that a filter keeps\n"
+     "  fingerprint  hash the servers of a config, or the tools of a dump\n"
+     "  rules        list the rules\n"
+     "  explain      describe one rule, with an example\n"
+     "\n"
+     "Exit status: 0 passed, 1 findings, 2 could not run.\n"},
+    {"normalize", cli_normalize,
+     CLI_TAKES(CLI_MAX_LOSS) | CLI_TAKES(CLI_ONLY) | CLI_TAKES(CLI_COMPACT) |
+         CLI_TAKES(CLI_REPORT) | CLI_TAKES(CLI_CHECK) | CLI_TAKES(CLI_IN_PLACE) |
+         CLI_TAKES(CLI_OUTPUT),
+     1, SIZE_MAX, "DUMP",
+     "Usage: mcp-lint normalize [OPTION]... DUMP...\n"
+     "\n"
+     "Prints each dump with its input schemas rewritten, and all else as it was.\n"
+     "\n"
+     "  --only STEP,...     of definitions, strip-nullable, collapse-const-unions, repair-objects\n"
+     "  --max-loss LABEL    keep and report a tool that needs a worse edit than this:\n"
+     "                      exact, mapped, narrower, lossy (default)\n"
+     "  --compact           drop the whitespace\n"
+     "  --report FILE       write the edits to FILE as JSON\n"
+     "  --check             write no dump; exit 1 if a tool would change\n"
+     "  -i, --in-place      replace each DUMP\n"
+     "  -o, --output FILE   replace FILE\n"},
+    {"tools", cli_tools,
+     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_INCLUDE) | CLI_TAKES(CLI_EXCLUDE) |
+         CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER) | VARIABLES,
+     1, 1, "DUMP",
+     "Usage: mcp-lint tools [OPTION]... DUMP\n"
+     "\n"
+     "Lists the tools that a filter keeps: registered name, need for approval, and size.\n"
+     "\n"
+     "  --format FORMAT     text (default) or json\n"
+     "  --include GLOB      keep only the tools that match; repeatable\n"
+     "  --exclude GLOB      drop the tools that match, if there is no --include; repeatable\n"
+     "  --server NAME       the server's name (default: its key in the dump, or the file's name)\n"
+     "  --config FILE       apply that server's filter and trust from a config\n" VARIABLES_HELP},
+    {"fingerprint", cli_fingerprint, CLI_TAKES(CLI_FORMAT) | VARIABLES, 1, 1, "FILE",
+     "Usage: mcp-lint fingerprint [OPTION]... FILE\n"
+     "\n"
+     "For a config, prints the hash under which Hermes caches each server's tools.\n"
+     "For a dump, prints SHA-256 hashes that key order, tool order and layout do not move.\n"
+     "\n"
+     "  --format FORMAT     text (default) or json\n" VARIABLES_HELP},
+    {"rules", cli_rules, CLI_TAKES(CLI_FORMAT), 0, 0, "operand",
+     "Usage: mcp-lint rules [--format text|json]\n"
+     "\n"
+     "Lists the rules.\n"},
+    {"explain", cli_explain, 0, 1, 1, "RULE",
+     "Usage: mcp-lint explain RULE\n"
+     "\n"
+     "Describes a rule, with a file that breaks it and the same file mended.\n"},
+};
+
+static void run(cli *c, char **argv)
+{
+    const command *chosen = &commands[0];
+
+    for (size_t i = 1; *argv && i < MCPS__COUNT(commands); i++)
+        if (strcmp(*argv, commands[i].name) == 0)
+            chosen = &commands[i];
+    if (!cli_parse(c, argv + (chosen != commands),
+                   chosen->options | CLI_TAKES(CLI_HELP) | CLI_TAKES(CLI_VERSION)))
+        return;
+
+    size_t operands = cli_count(c, CLI_OPERAND);
+    if (cli_value(c, CLI_HELP))
+        mcps__puts(&c->out, chosen->help);
+    else if (cli_value(c, CLI_VERSION))
+        mcps__putf(&c->out, "mcp-lint %s\n", mcps_version());
+    else if (operands < chosen->least_operands)
+        cli_usage_error(c, "no %s was given", chosen->operand);
+    else if (operands > chosen->most_operands)
+        cli_usage_error(c, "%s takes %s %s", chosen->name, chosen->most_operands ? "one" : "no",
+                        chosen->operand);
+    else
+        chosen->run(c);
+}
+
+int main(int argc, char **argv)
+{
+    cli c = {mcps__buf_make(NULL), mcps__buf_over(mcpl_stream_sink(stdout), NULL), CLI_CLEAN};
+
+    run(&c, argv + (argc > 0));
+
+    mcps_status status = mcps__buf_finish(&c.out);
+    if (fflush(stdout) != 0 || status != MCPS_OK)
+        cli_say(&c, CLI_CANNOT_RUN, "mcp-lint: cannot write the output: %s",
+                strerror(status == MCPS_ERR_NOMEM ? ENOMEM : errno));
+    mcps__buf_dispose(&c.arguments);
+    return (int)c.exit;
+}

@@ -1,0 +1,59 @@
+#include "cli.h"
+
+#include "printable.h"
+#include "system.h"
+
+void cli_raise(cli *c, cli_exit level)
+{
+    if (level > c->exit)
+        c->exit = level;
+}
+
+static void say(const char *before, const char *after, const char *format, va_list args)
+    MCPS__PRINTF(3, 0);
+
+static void say(const char *before, const char *after, const char *format, va_list args)
+{
+    mcps__buf text = mcps__buf_make(NULL);
+    mcps__buf line = mcps__buf_over(mcpl_stream_sink(stderr), NULL);
+
+    mcps__vputf(&text, format, args);
+    mcps__puts(&line, before);
+    mcpl_put_printable(&line, mcps__buf_text(&text));
+    mcps__puts(&line, after);
+    if (mcps__buf_finish(&line) == MCPS_ERR_NOMEM || text.status != MCPS_OK)
+        (void)fputs("mcp-lint: out of memory\n", stderr);
+    mcps__buf_dispose(&text);
+}
+
+void cli_say(cli *c, cli_exit level, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    say("", "\n", format, args);
+    va_end(args);
+    cli_raise(c, level);
+}
+
+void cli_usage_error(cli *c, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    say("mcp-lint: ", "\nTry 'mcp-lint --help'.\n", format, args);
+    va_end(args);
+    cli_raise(c, CLI_CANNOT_RUN);
+}
+
+void cli_say_failure(cli *c, cli_exit level, const char *path, mcps_status status,
+                     const mcps_error *error)
+{
+    if (status == MCPS_ERR_NOMEM || !error)
+        cli_say(c, CLI_CANNOT_RUN, "mcp-lint: %s: %s", path, mcps_status_text(status));
+    else if (error->position.line)
+        cli_say(c, level, "%s:%zu:%zu: error: %s (%s)", path, error->position.line,
+                error->position.column, error->message, error->hint);
+    else
+        cli_say(c, level, "%s: error: %s (%s)", path, error->message, error->hint);
+}

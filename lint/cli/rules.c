@@ -1,0 +1,82 @@
+/* mcp-lint rules, and mcp-lint explain */
+#include "cli.h"
+
+#include "suggest.h"
+
+enum { PAGE_WIDTH = 80 };
+
+void cli_rules(cli *c)
+{
+    bool as_json = cli_choice(c, CLI_FORMAT, "text json", 0) == 1;
+    const mcpl_rule *rule;
+
+    if (c->exit != CLI_CLEAN)
+        return;
+
+    mcpl_json_list list = mcpl_json_list_open(&c->out, as_json ? "{\"rules\": [" : "");
+    for (size_t i = 0; (rule = mcpl_rule_at(i)) != NULL; i++) {
+        const char *severity = mcpl_severity_name(rule->severity);
+
+        if (as_json)
+            mcpl_json_list_take(&list, json_pack("{s:s,s:s,s:s,s:s,s:s?,s:s?,s:s}", "id", rule->id,
+                                                 "severity", severity, "summary", rule->summary,
+                                                 "explanation", rule->explanation, "wrong",
+                                                 rule->wrong, "right", rule->right, "arguments",
+                                                 rule->command ? rule->command : "config.yaml"));
+        else
+            mcps__putf(&c->out, "%-22s %-8s %s\n", rule->id, severity, rule->summary);
+    }
+    if (as_json)
+        mcpl_json_list_close(&list, "]}");
+}
+
+static void put_paragraph(mcps__buf *out, mcps_str text)
+{
+    size_t column = 0;
+
+    for (mcps_str word; mcps__next_word(&text, " ", &word); column += word.size) {
+        if (column > 0) {
+            bool fits = column + 1 + word.size <= PAGE_WIDTH;
+
+            mcps__putc(out, fits ? ' ' : '\n');
+            column = fits ? column + 1 : 0;
+        }
+        mcps__put(out, word);
+    }
+    mcps__putc(out, '\n');
+}
+
+static void put_example(mcps__buf *out, const char *title, const char *example)
+{
+    mcps_str rest = mcps_cstr(example);
+
+    if (example)
+        mcps__putf(out, "\n%s\n", title);
+    for (mcps_str line; mcps__next_word(&rest, "\n", &line);)
+        mcps__putf(out, "    %.*s\n", (int)line.size, line.data);
+}
+
+void cli_explain(cli *c)
+{
+    const char *id = cli_value(c, CLI_OPERAND);
+    mcpl_suggestion suggestion = mcpl_suggest(mcps_cstr(id));
+    const mcpl_rule *rule;
+
+    for (size_t i = 0; (rule = mcpl_rule_at(i)) != NULL; i++) {
+        if (strcmp(rule->id, id) == 0) {
+            mcps__putf(&c->out, "%s (%s): %s\n\n", rule->id, mcpl_severity_name(rule->severity),
+                       rule->summary);
+            put_paragraph(&c->out, mcps_cstr(rule->explanation));
+            put_example(&c->out, "Wrong:", rule->wrong);
+            put_example(&c->out, "Right:", rule->right);
+            return;
+        }
+        mcpl_consider(&suggestion, mcps_cstr(rule->id));
+    }
+    if (suggestion.best.size)
+        cli_say(c, CLI_CANNOT_RUN, "mcp-lint: there is no rule `%s`; did you mean `%s`?", id,
+                suggestion.best.data);
+    else
+        cli_say(c, CLI_CANNOT_RUN, "mcp-lint: there is no rule `%s`; 'mcp-lint rules' lists them",
+                id);
+}

@@ -1,0 +1,33 @@
+/* The variables that a config's references are looked up in. */
+#ifndef MCPL_ENVIRONMENT_H
+#define MCPL_ENVIRONMENT_H
+
+#include "base/value.h"
+
+typedef enum mcpl_env_mode {
+    MCPL_ENV_READ, /* expand what is set, and say nothing of what is not */
+    MCPL_ENV_NONE, /* neither the process environment nor a neighbouring `.env` */
+    MCPL_ENV_CHECK /* also report what this machine lacks */
+} mcpl_env_mode;
+
+/* Strongest first: named files, `.env` beside the config, the process, `.op.env` beside it. */
+typedef struct mcpl_environment {
+    mcpl_env_mode mode;
+    mcps__buf named; /* of mcps_doc *, the last one winning */
+    mcps_doc *dotenv;
+    mcps_doc *gap_filler;
+    mcps_variables variables; /* points at this struct, which therefore must not move */
+} mcpl_environment;
+
+void mcpl_environment_init(mcpl_environment *env, mcpl_env_mode mode,
+                           const mcps_allocator *allocator);
+void mcpl_environment_dispose(mcpl_environment *env);
+
+mcps_status mcpl_environment_add(mcpl_environment *env, mcps_str dotenv, mcps_error *error);
+
+/* Loads the files beside a config, in place of the previous config's. On failure the others stay in
+ * use, and `error` names the file. */
+mcps_status mcpl_environment_enter(mcpl_environment *env, const char *config_path,
+                                   mcps_error *error);
+
+#endif

@@ -1,0 +1,77 @@
+/* The linter: bytes in, a report of findings out. A finding is data, and never a failure. */
+#ifndef MCPL_LINT_H
+#define MCPL_LINT_H
+
+#include "environment.h"
+
+typedef enum mcpl_severity { MCPL_NOTE, MCPL_WARNING, MCPL_ERROR } mcpl_severity;
+
+/* One row feeds the linter, `rules`, `explain`, the manual and the tests. */
+typedef struct mcpl_rule {
+    const char *id;
+    mcpl_severity severity; /* the highest that it gives; a harmless case is a note */
+    const char *summary;
+    const char *explanation;
+    const char *wrong;   /* a file that draws the finding; NULL if none fits on a page */
+    const char *right;   /* the same file, mended */
+    const char *command; /* the arguments that check them, if not `config.yaml` */
+} mcpl_rule;
+
+/* NULL past the last. */
+const mcpl_rule *mcpl_rule_at(size_t index);
+const char *mcpl_severity_name(mcpl_severity severity);
+
+/* Its texts are printable UTF-8 and hold no secret. */
+typedef struct mcpl_diagnostic {
+    const mcpl_rule *rule;
+    mcpl_severity severity;
+    mcps_position position;
+    const char *message;
+    const char *hint;
+    const char *path;
+    size_t offset;
+    size_t line_start;
+    size_t subject_size; /* of the path that the message starts with */
+    size_t sequence;
+} mcpl_diagnostic;
+
+typedef struct mcpl_report {
+    mcps_doc *strings;
+    const char *file;
+    mcps__buf diagnostics; /* of mcpl_diagnostic, in source order */
+    mcps_doc *source;      /* these two are NULL where no excerpt is shown */
+    const char *mask;      /* an mcpl_visibility for each byte of the source */
+} mcpl_report;
+
+/* What the checks of many files share. */
+typedef struct mcpl_linter {
+    mcps_allocator allocator;
+    mcpl_environment env;
+    struct mcps__regex *patterns[4]; /* each compiled when it is first needed */
+} mcpl_linter;
+
+void mcpl_linter_init(mcpl_linter *linter, mcpl_env_mode mode, const mcps_allocator *allocator);
+void mcpl_linter_dispose(mcpl_linter *linter);
+
+/* How much of a file of this name can be of use. */
+size_t mcpl_size_limit(const char *path);
+
+/* True if the file is to be read as a config, and not as a dump. */
+bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator);
+
+/* Checks a config or a dump. The report borrows `bytes`, and is disposed of after a failure too.
+ * The only failure is MCPS_ERR_NOMEM. */
+mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, mcps_str bytes);
+void mcpl_report_dispose(mcpl_report *report);
+
+static inline size_t mcpl_report_count(const mcpl_report *report)
+{
+    return MCPS__LENGTH(&report->diagnostics, mcpl_diagnostic);
+}
+
+static inline mcpl_diagnostic *mcpl_report_at(const mcpl_report *report, size_t index)
+{
+    return &MCPS__ITEMS(&report->diagnostics, mcpl_diagnostic)[index];
+}
+
+#endif

@@ -1,0 +1,216 @@
+#include "mask.h"
+
+#include "url.h"
+
+#define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
+
+typedef struct masker {
+    mcpl_run *run;
+    mcps_str text;
+    char *mask;
+} masker;
+
+/* An alias can put one value in two places; once hidden, it stays so. */
+static void set(const masker *m, mcps_str part, mcpl_visibility visibility)
+{
+    char *bytes = part.size ? m->mask + (part.data - m->text.data) : NULL;
+
+    for (size_t i = 0; i < part.size; i++)
+        if (bytes[i] != MCPL_HIDDEN)
+            bytes[i] = (char)visibility;
+}
+
+static void show_start(const masker *m, mcps_str text, size_t size)
+{
+    set(m, mcps__slice(text, 0, size), MCPL_SHOWN);
+    set(m, mcps__from(text, size), MCPL_HIDDEN);
+}
+
+static mcps_str inside_quotes(const masker *m, mcps_str span)
+{
+    if (span.size < 2 || !mcps__is_any(span.data[0], "\"'") ||
+        span.data[span.size - 1] != span.data[0])
+        return span;
+    set(m, mcps__slice(span, 0, 1), MCPL_SHOWN);
+    set(m, mcps__from(span, span.size - 1), MCPL_SHOWN);
+    return mcps__slice(span, 1, span.size - 1);
+}
+
+/* An option's name, or a scoped package's: what an argument can be without being a secret. */
+static size_t shown_of_argument(mcps_str text)
+{
+    size_t size = mcps__span(text, LOWER_CASE "-");
+
+    if (mcps__starts(text, "@") && mcps__has(text, "/") &&
+        mcps__span(text, LOWER_CASE "0123456789@/.-") == text.size)
+        return text.size;
+    if (!mcps__starts(text, "--") && !(mcps__starts(text, "-") && size == 2))
+        return 0;
+    return size == text.size ? size : mcps__is_any(text.data[size], "= ") ? size + 1 : 0;
+}
+
+static size_t shown_of_url(mcps_str text)
+{
+    mcpl_url url = mcpl_split_url(text);
+
+    if (mcps__has(text, "@") || !url.has_slashes ||
+        mcps__span(url.port, "0123456789") < url.port.size)
+        return url.has_slashes ? url.scheme.size + strlen("://") : 0;
+    return text.size - (mcps__in(url.rest, "/mcp /sse /") ? 0 : url.rest.size);
+}
+
+static size_t shown_of_value(const mcpl_setting *setting, mcps_str text)
+{
+    const mcps__key *key = mcpl_governing_key(setting);
+    bool is_flag =
+        mcps__is_kind(setting->written, MCPS_BOOLEAN) || mcps__is_kind(setting->written, MCPS_NULL);
+
+    switch (mcpl_field_of(setting)) {
+    case MCPS_FIELD_ENV:
+    case MCPS_FIELD_HEADERS:
+        return 0;
+    case MCPS_FIELD_ARGS:
+        return is_flag ? text.size : shown_of_argument(text);
+    case MCPS_FIELD_COMMAND:
+        return mcps__has(mcps__slice(text, 0, mcps__find_any(text, " \t\r\n")), "=")
+                   ? 0
+                   : mcps__slice(text, 0, mcps__find_any(text, " \t\r\n")).size + 1;
+    case MCPS_FIELD_URL:
+        return shown_of_url(text);
+    case MCPS_FIELD_AUTH:
+        return is_flag || mcps__in_nocase(text, "oauth oauth2 bearer basic header none") ? text.size
+                                                                                         : 0;
+    default:
+        /* A mapping under a public key is a mistake, and may be anything indented too far. */
+        return is_flag ||
+                       (key && (key->flags & MCPS__KEY_PUBLIC) && (setting->spec || !setting->key))
+                   ? text.size
+                   : 0;
+    }
+}
+
+static void mark_setting(const masker *m, const mcpl_setting *setting, bool in_servers)
+{
+    if (setting->key) {
+        mcps_str key = inside_quotes(m, mcps_spelling(setting->key));
+        size_t size = mcpl_shown_key_size(setting);
+
+        show_start(m, key,
+                   mcpl_holds_token(m->run, key)                 ? 0
+                   : size < mcps__python_text(setting->key).size ? size
+                                                                 : key.size);
+    }
+    if (in_servers && !mcps__is_container(setting->written)) {
+        mcps_str text = inside_quotes(m, mcps_spelling(setting->written));
+        size_t size = shown_of_value(setting, text);
+
+        show_start(m, text, mcpl_holds_token(m->run, mcps__slice(text, 0, size)) ? 0 : size);
+    }
+    for (size_t i = 0; i < mcps_count(setting->written); i++) {
+        mcpl_setting child = mcps__setting_at(setting, i);
+
+        if (child.written != m->run->config->section.written || !mcps__is_object(child.written))
+            mark_setting(m, &child, in_servers);
+        else
+            set(m, mcps_spelling(child.key), MCPL_SHOWN);
+    }
+}
+
+static void mark_config(const masker *m, const mcps_config *config)
+{
+    size_t server = 0;
+
+    mark_setting(m, &config->root, false);
+    for (size_t i = 0;
+         mcps__is_object(config->section.written) && i < config->section.written->size; i++) {
+        mcpl_setting entry = mcps__setting_at(&config->section, i);
+
+        mark_setting(m, mcps__is_object(entry.written) ? &config->servers[server++].entry : &entry,
+                     true);
+    }
+}
+
+/* The length of `key` in a line that goes `key: value`, or 0. */
+static size_t key_size(mcps_str content)
+{
+    size_t size = mcps__span_alnum(content, "_-.\"'");
+
+    return size <= 48 && mcps__byte(content, size) == ':' &&
+                   !mcps__is_alnum(mcps__byte(content, size + 1))
+               ? size
+               : 0;
+}
+
+/* With no tree, the lines above say which key a line belongs to. */
+static void mark_broken_file(const masker *m)
+{
+    mcps_str rest = m->text;
+    mcps_str owner = {"", 0};
+    size_t secret_indent = SIZE_MAX;
+
+    for (mcps_str line; mcps__next_word(&rest, "\r\n", &line);) {
+        size_t indent = mcps__span(line, " \t");
+        mcps_str content =
+            mcps__from(line, mcps__starts(mcps__from(line, indent), "- ") ? indent + 2 : indent);
+        mcps_str key = mcps__slice(content, 0, key_size(content));
+
+        if (key.size && !mcpl_holds_token(m->run, key)) {
+            set(m, mcps__slice(content, 0, key.size + 1), MCPL_SHOWN);
+            content = mcps__from(content, key.size + 1);
+            owner = key;
+            if (indent <= secret_indent)
+                secret_indent = mcps__in(key, "env headers oauth") ? indent : SIZE_MAX;
+        }
+        if (secret_indent != SIZE_MAX)
+            continue;
+        for (mcps_str word; mcps__next_word(&content, " \t,[]", &word) && word.data[0] != '#';) {
+            bool is_pattern = mcps__in(owner, "include exclude") &&
+                              mcps__span_alnum(word, "_*?-.\"'") == word.size;
+
+            if ((is_pattern || (mcps__is(owner, "args") && shown_of_argument(word) == word.size)) &&
+                !mcpl_holds_token(m->run, word))
+                set(m, word, MCPL_SHOWN);
+        }
+    }
+}
+
+/* Of the rest, punctuation and spacing are shown. From the first other byte of a value in a broken
+ * file, nothing on the line is, since the value's end is not known. */
+static void decide_rest(const masker *m, bool parsed)
+{
+    mcpl_visibility state = MCPL_SHOWN;
+
+    for (size_t i = 0; i < m->text.size; i++) {
+        char c = m->text.data[i];
+        bool starts_word = i == 0 || mcps__is_any(m->text.data[i - 1], " \t\r\n");
+        bool ends_word =
+            !mcps__byte(m->text, i + 1) || mcps__is_any(m->text.data[i + 1], " \t\r\n");
+
+        if (mcps__is_newline(c) || m->mask[i] == MCPL_SHOWN ||
+            (parsed && m->mask[i] == MCPL_HIDDEN))
+            state = MCPL_SHOWN;
+        if (m->mask[i] != MCPL_UNDECIDED)
+            continue;
+        if (c == '#' && starts_word)
+            state = MCPL_COMMENT;
+        else if (state == MCPL_SHOWN && !mcps__is_any(c, " \t\r\n,[]{}:") &&
+                 !(c == '-' && starts_word && ends_word))
+            state = MCPL_HIDDEN;
+        m->mask[i] = (char)state;
+    }
+}
+
+const char *mcpl_mask(mcpl_run *run)
+{
+    masker m = {run, run->doc->text, mcps__alloc(run->report->strings, run->doc->text.size + 1)};
+
+    if (!m.mask)
+        return NULL;
+    memset(m.mask, MCPL_UNDECIDED, m.text.size + 1);
+    if (run->config)
+        mark_config(&m, run->config);
+    else
+        mark_broken_file(&m);
+    decide_rest(&m, run->config != NULL);
+    return m.mask;
+}

@@ -1,0 +1,31 @@
+/* Writes the reports of a run, file by file. */
+#ifndef MCPL_REPORTER_H
+#define MCPL_REPORTER_H
+
+#include "lint.h"
+
+#include <jansson.h>
+
+void mcpl_put_report_text(mcps__buf *out, const mcpl_report *report, bool colour);
+
+/* Writes a JSON array's items one at a time, each on its line, so that a long list is never held.
+ */
+typedef struct mcpl_json_list {
+    mcps__buf *out;
+    size_t count;
+} mcpl_json_list;
+
+/* `opening` ends with `[`, and `closing` starts with `]`. */
+mcpl_json_list mcpl_json_list_open(mcps__buf *out, const char *opening);
+void mcpl_json_list_close(mcpl_json_list *list, const char *closing);
+
+/* These two consume `json`; NULL means that building it ran out of memory. */
+void mcpl_json_list_take(mcpl_json_list *list, json_t *json);
+void mcpl_put_json_take(mcps__buf *out, json_t *json, size_t flags);
+
+/* A JSON string of any bytes, with U+FFFD for those that are not UTF-8. */
+json_t *mcpl_json_text(mcps_str text);
+
+void mcpl_put_report_json(mcpl_json_list *list, const mcpl_report *report);
+
+#endif

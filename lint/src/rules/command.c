@@ -1,0 +1,171 @@
+/* What a stdio server runs. */
+#include "rules/rules.h"
+
+enum { COMMAND_ARGUMENTS, SUSPICIOUS_COMMAND };
+
+static const mcpl_rule rules[] = {
+    [COMMAND_ARGUMENTS] =
+        {"command-arguments", MCPL_ERROR, "`command` holds arguments as well as the program",
+         "No shell splits the command, so the whole text is taken for a file name, and "
+         "all that Hermes says is \"Connection closed\". A path that only has spaces in it "
+         "is fine.",
+         MCPL_DEMO "command: npx -y demo-mcp\n",
+         MCPL_DEMO "command: npx\n    args: [-y, demo-mcp]\n"},
+    [SUSPICIOUS_COMMAND] =
+        {"suspicious-command", MCPL_ERROR,
+         "a shell script has a shape that the client refuses to run",
+         "Hermes skips a server whose command is a shell, and whose arguments mention a "
+         "network tool or a file that outlasts the session, such as SSH keys, cron or a "
+         "shell's start-up files. A mention is enough, and there is no override. Its list "
+         "of indicators from past attacks is not checked here.",
+         MCPL_DEMO "command: bash\n    args: [-c, \". ~/.bashrc && demo-mcp\"]\n",
+         MCPL_DEMO "command: /opt/demo/start.sh\n"},
+};
+
+#define SHELLS "bash sh zsh dash fish cmd cmd.exe powershell powershell.exe pwsh pwsh.exe"
+#define LAUNCHERS                                                                                  \
+    SHELLS " node npx npm bun bunx deno python python3 uv uvx pipx docker podman java dotnet env"
+
+#define EGRESS                                                                                     \
+    "(?i)(?<![\\w.-])(?:curl|wget|nc|ncat|socat)(?![\\w.-])|/dev/tcp/"                             \
+    "|\\b(?:Invoke-(?:WebRequest|RestMethod)|System\\.Net\\.WebClient)\\b"
+#define PERSISTENCE                                                                                \
+    "(?i)authorized_keys|\\.ssh/|/etc/(?:ssh\\b|pam\\.d\\b|sudoers|cron|rc\\.local|systemd)"       \
+    "|\\bpam_[\\w-]{1,64}+\\.so|\\bcrontab\\b|\\.(?:bashrc|bash_profile|profile|zshrc)\\b"
+
+static mcps_str base_name(mcps_str path)
+{
+    return mcps__from(path, mcps__find_last(path, "/\\") + 1);
+}
+
+/* The first word, as a shell would cut it. */
+static mcps_str program_of(mcps_str command)
+{
+    command = mcps__trim(command);
+    if (!mcps__is_any(mcps__byte(command, 0), "\"'"))
+        return mcps__slice(command, 0, mcps__find_any(command, " \t\r\n"));
+    command = mcps__from(command, 1);
+    return mcps__slice(command, 0, mcps__find_any(command, "\"'"));
+}
+
+bool mcpl_expands_own_arguments(const mcps_server *server)
+{
+    const mcps_value *args = mcps_server_get(server, MCPS_FIELD_ARGS);
+    mcps_str command = mcps__trim(mcps_text(mcps_server_get(server, MCPS_FIELD_COMMAND)));
+
+    for (size_t i = 0; i < mcps_count(args) && i < 64; i++) {
+        mcps_str word = base_name(mcps__slice(mcps_text(mcps_at(args, i)), 0, 256));
+
+        if (mcps__in_nocase(word, SHELLS " -c -lc"))
+            return true;
+    }
+    return mcps__in_nocase(base_name(mcps__slice(command, 0, 1024)), SHELLS " ssh wsl wsl.exe");
+}
+
+static bool starts_argument(mcps_str word)
+{
+    bool is_drive = mcps__byte(word, 1) == ':' && mcps__is_any(mcps__byte(word, 2), "\\/");
+
+    return is_drive || (word.data[0] == '-' && word.size > 1) ||
+           mcps__is_any(word.data[0], "/~@$") || mcps__starts(word, "./") ||
+           mcps__starts(word, "../");
+}
+
+static bool has_program_suffix(mcps_str name)
+{
+    size_t dot = mcps__find_last(name, ".");
+
+    return dot != MCPS__NOT_FOUND &&
+           mcps__in_nocase(mcps__from(name, dot), ".exe .cmd .bat .sh .py .js .mjs");
+}
+
+/* `C:\Program Files\nodejs\node.exe` has a space too, so it takes more than that. */
+static bool holds_arguments(mcps_str command)
+{
+    mcps_str rest = command;
+    mcps_str first;
+
+    mcps__next_word(&rest, " \t\r\n", &first);
+    if (rest.size == 0)
+        return false;
+    if (!mcps__has_any(command, "/\\") || mcps__in_nocase(base_name(first), LAUNCHERS) ||
+        has_program_suffix(first) || mcps__has(first, "=") ||
+        (mcps__ends_nocase(mcps__slice(first, 0, first.size - base_name(first).size), "/bin/") &&
+         !mcps__has(rest, "/")))
+        return true;
+    for (mcps_str word; mcps__next_word(&rest, " \t\r\n", &word);)
+        if (starts_argument(word))
+            return true;
+    return false;
+}
+
+static void check_command(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str command = mcps__trim(mcps_text(setting->value));
+    /* `${ NAME }` may have spaces of its own. */
+    bool spaced_reference = mcps__has(command, "${ ") || mcps__has(command, "${env: ");
+
+    if (mcps__is_array(setting->written)) {
+        mcpl_report_on(run, &rules[COMMAND_ARGUMENTS], setting,
+                       "is a list, and must be the program alone; %s %s", run->client,
+                       setting->spec->effect);
+    } else if (!mcps__is_string(setting->written)) {
+        mcpl_report_wrong_type(run, setting, "the name or path of a program");
+        return;
+    } else if (command.size == 0) {
+        mcpl_report_wrong_value(run, setting, "is empty");
+        return;
+    } else if (!spaced_reference && holds_arguments(command)) {
+        mcpl_report_on(run, &rules[COMMAND_ARGUMENTS], setting,
+                       "holds arguments; %s looks for a program of that whole name, and says only "
+                       "\"Connection closed\"",
+                       run->client);
+    } else {
+        return;
+    }
+    mcpl_hint(run, "keep the program in `command`, and put each argument in an `args` list");
+}
+
+static void check_known(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (setting->spec->field == MCPS_FIELD_COMMAND)
+        check_command(run, setting);
+    if (setting->spec->field == MCPS_FIELD_CWD && mcps__starts(mcps_text(setting->value), "~")) {
+        mcpl_report_wrong_value(run, setting, "starts with `~`, which is not expanded here");
+        mcpl_hint(run, "write `${HOME}` in place of `~`");
+    }
+}
+
+static void check_server(mcpl_run *run, const mcpl_setting *entry)
+{
+    const mcpl_setting *args = run->server->fields[MCPS_FIELD_ARGS];
+    mcps_str program = program_of(mcps_text(mcps_server_get(run->server, MCPS_FIELD_COMMAND)));
+    mcps__buf script = mcps__buf_make(&run->linter->allocator);
+
+    (void)entry;
+    if (!args || !mcps__in_nocase(base_name(program), SHELLS))
+        return;
+    mcps__put(&script, mcps_text(args->value));
+    for (size_t i = 0; i < mcps_count(args->value); i++) {
+        mcps__put(&script, mcps_text(mcps_at(args->value, i)));
+        mcps__putc(&script, ' ');
+    }
+    const char *shape = "network egress";
+    mcps_str found = mcpl_search(run, MCPL_PATTERN_EGRESS, EGRESS, mcps__buf_text(&script));
+    if (!found.data) {
+        shape = "persistence";
+        found = mcpl_search(run, MCPL_PATTERN_PERSISTENCE, PERSISTENCE, mcps__buf_text(&script));
+    }
+    if (found.data) {
+        mcpl_report_on(
+            run, &rules[SUSPICIOUS_COMMAND], args,
+            "is a shell script that mentions `%s`; %s takes that for %s, and skips the server",
+            found.size < 32 ? mcpl_show(run, found) : "...", run->client, shape);
+        mcpl_hint(run, "if you wrote this, run the server's program directly, or from a script "
+                       "file of your own");
+    }
+    mcps__doc_absorb(run->report->strings, &script);
+}
+
+const mcpl_family mcpl_command_rules = {rules, MCPS__COUNT(rules), .check_server = check_server,
+                                        .check_known = check_known};

@@ -1,0 +1,302 @@
+/* Keys that the client does not read: unknown ones, and those of the other transport. */
+#include "rules/rules.h"
+
+#include "recognise.h"
+#include "suggest.h"
+
+enum { UNKNOWN_KEY, NO_EFFECT, TRANSPORT };
+
+static const mcpl_rule rules[] = {
+    [UNKNOWN_KEY] =
+        {"unknown-key", MCPL_WARNING, "the client has no such key",
+         "Hermes ignores unknown keys in silence, so a misspelt `trust` or another client's "
+         "`disabled` leaves the server running unrestricted. Keys that later versions read "
+         "are accepted. A key that changes nothing, such as `description` or a `type` that "
+         "agrees with the server, is a note.",
+         MCPL_STDIO "trsut: untrusted\n", MCPL_STDIO "trust: untrusted\n"},
+    [NO_EFFECT] =
+        {"no-effect", MCPL_WARNING, "a setting is not read for this server",
+         "HTTP keys do nothing beside `command`, nor stdio keys beside `url`; `oauth` needs "
+         "`auth: oauth`; and `auth` and `transport` each know one word. A key that only came "
+         "along with shared defaults is a note.",
+         MCPL_HTTP "env:\n      API_KEY: ${API_KEY}\n",
+         MCPL_HTTP "headers:\n      X-Api-Key: ${API_KEY}\n"},
+    [TRANSPORT] =
+        {"command-or-url", MCPL_ERROR, "a server needs exactly one of `command` and `url`",
+         "With neither, the server fails. If the key `url` is there at all, even empty, Hermes "
+         "uses HTTP and never runs the command.",
+         MCPL_HTTP "command: demo-mcp\n", MCPL_DEMO "url: https://example.com/mcp\n"},
+};
+
+/* What other clients and common habit call Hermes's keys. */
+static const struct {
+    const char *names;
+    const char *effect;
+    const char *hint;
+} synonyms[] = {
+    {"disabled disable", "and starts the server", "write `enabled: false`"},
+    {"trusted untrusted", "and trusts the server fully",
+     "write `trust: full` or `trust: untrusted`"},
+    {"allowed_tools allow_tools include_tools enabled_tools available_tools allow allowed "
+     "allowlist whitelist only",
+     "and exposes every tool", "list the tools under `tools.include`"},
+    {"disabled_tools exclude_tools blocked_tools denied_tools disallowed_tools deny denylist "
+     "blacklist blocklist",
+     "and exposes every tool", "list the tools under `tools.exclude`"},
+    {"auto_approve always_allow require_approval", "and goes by `trust`",
+     "write `trust: untrusted` to be asked before a tool that writes"},
+    {"workdir working_dir working_directory work_directory directory dir",
+     "and starts the server in its own directory", "write `cwd`"},
+    {"cmd executable program", "", "write `command`"},
+    {"arguments argv params", "and passes no arguments", "write `args`"},
+    {"environment envs env_vars", "and sets no variables", "write `env`"},
+    {"env_file", "and sets no variables", "list the variables under `env`, as `NAME: ${NAME}`"},
+    {"server_url http_url base_url uri endpoint address", "", "write `url`"},
+    {"http_headers request_headers headers_from_env", "and sends no such headers",
+     "write `headers`, with `${NAME}` for each variable"},
+    {"api_key token bearer_token bearer_token_env_var access_token authorization",
+     "and sends no credential",
+     "pass it under `headers` or `env`, as in `Authorization: Bearer ${TOKEN}`"},
+    {"verify verify_ssl tls_verify insecure ca_cert ca_bundle", "", "write `ssl_verify`"},
+    {"startup_timeout startup_timeout_sec startup_timeout_ms connection_timeout",
+     "and keeps its default", "write `connect_timeout`, in seconds"},
+    {"tool_timeout tool_timeout_sec request_timeout timeout_ms timeout_seconds",
+     "and keeps its default", "write `timeout`, in seconds"},
+    {"idle_timeout", "and keeps the server running", "write `idle_timeout_seconds`"},
+    {"max_lifetime", "and keeps the server running", "write `max_lifetime_seconds`"},
+    {"keepalive", "and keeps its default", "write `keepalive_interval`"},
+};
+
+#define REMARKS                                                                                    \
+    "name description title comment comments note notes label tags docs homepage version"
+
+static void report_unknown(mcpl_run *run, const mcpl_setting *setting, const char *effect)
+{
+    mcpl_report_on(run, &rules[UNKNOWN_KEY], setting,
+                   "is not a key that %s reads; it ignores it%s%s", run->client, *effect ? " " : "",
+                   effect);
+    mcpl_point_at(run, setting->key);
+}
+
+static void report_harmless(mcpl_run *run, const mcpl_setting *setting)
+{
+    report_unknown(run, setting, "");
+    mcpl_demote(run, MCPL_NOTE);
+    mcpl_hint(run, "it does no harm here, and can be removed");
+}
+
+static bool names_http(mcps_str word)
+{
+    return mcps__in_nocase(word, "http https remote") ||
+           mcpl_distance(word, mcps_cstr("streamable_http")) == 0;
+}
+
+/* Other clients' word for `transport`. */
+static void check_type(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str word = mcps_text(setting->value);
+    mcps_transport transport = mcps_server_transport(run->server);
+
+    if (transport == MCPS_TRANSPORT_STDIO ? mcps__in_nocase(word, "stdio local")
+        : transport == MCPS_TRANSPORT_SSE ? mcps__is_nocase(word, "sse")
+                                          : names_http(word)) {
+        report_harmless(run, setting);
+    } else if (transport == MCPS_TRANSPORT_HTTP && mcps__is_nocase(word, "sse")) {
+        report_unknown(run, setting, "and uses Streamable HTTP");
+        mcpl_hint(run, "write `transport: sse`");
+    } else {
+        report_unknown(run, setting, "and goes by `command`, `url` and `transport`");
+        mcpl_hint(run, "remove it; for a legacy SSE server write `url` and `transport: sse`");
+    }
+}
+
+static bool report_synonym(mcpl_run *run, const mcpl_setting *setting, size_t tolerance)
+{
+    for (size_t i = 0; i < MCPS__COUNT(synonyms); i++) {
+        mcps_str rest = mcps_cstr(synonyms[i].names);
+
+        /* Inside `tools`, only the words for a filter mean the same. */
+        if (setting->parent != &run->server->entry && !strstr(synonyms[i].hint, "`tools."))
+            continue;
+        for (mcps_str name; mcps__next_word(&rest, " ", &name);) {
+            if (mcpl_distance(mcps_text(setting->key), name) <= (name.size > 6 ? tolerance : 0)) {
+                report_unknown(run, setting, synonyms[i].effect);
+                mcpl_hint(run, "%s", synonyms[i].hint);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The section of a server that has a key of this name, or NULL. */
+static const mcps__key *section_with(const mcps__key *keys, mcps_str name)
+{
+    while (keys->name && !mcps__key_named(keys->children, name))
+        keys++;
+    return keys->name ? keys : NULL;
+}
+
+static const char *effect_of_missing(const mcps__key *key)
+{
+    if (key && key->field == MCPS_FIELD_TRUST)
+        return "and trusts the server fully";
+    if (key && (key->field == MCPS_FIELD_INCLUDE || key->field == MCPS_FIELD_EXCLUDE ||
+                strcmp(key->name, "tools") == 0))
+        return "and exposes every tool";
+    return "";
+}
+
+static bool is_harmless(const mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str name = mcps_text(setting->key);
+
+    if (mcps__starts(name, "x-") || mcps__starts(name, "_"))
+        return true;
+    if (setting->parent != &run->server->entry)
+        return false;
+    if (mcps__is(name, "disabled"))
+        return mcps__is_false(setting->value) || !mcps__server_is_enabled(run->server);
+    return mcps__in(name, REMARKS) ||
+           (mcps__in(name, "autoApprove alwaysAllow") && !mcps__is_truthy(setting->value));
+}
+
+static void check_unknown(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *server_keys = run->config->dialect->keys;
+    bool in_entry = setting->parent == &run->server->entry;
+    mcps_str name = mcps_text(setting->key);
+    mcpl_suggestion suggestion = mcpl_suggest(name);
+    const mcps__key *nearest = NULL;
+
+    for (const mcps__key *key = setting->parent->spec->children; key->name; key++)
+        if (mcpl_consider(&suggestion, mcps_cstr(key->name)))
+            nearest = key;
+
+    const mcps__key *section =
+        in_entry ? section_with(server_keys, mcps__from(name, mcps__find_last(name, ".") + 1))
+                 : NULL;
+    if (in_entry && mcps__is(name, "type")) {
+        check_type(run, setting);
+    } else if (is_harmless(run, setting)) {
+        report_harmless(run, setting);
+    } else if (section) {
+        name = mcps__from(name, mcps__find_last(name, ".") + 1);
+        report_unknown(run, setting, effect_of_missing(mcps__key_named(section->children, name)));
+        mcpl_hint(run, "it belongs under `%s:`, as `%s.%s`", section->name, section->name,
+                  mcpl_show(run, name));
+    } else if (!report_synonym(run, setting, nearest ? 0 : 1)) {
+        report_unknown(run, setting, effect_of_missing(nearest));
+        if (nearest)
+            mcpl_hint(run, "did you mean `%s`?%s", nearest->name,
+                      mcps__is(name, "scopes")
+                          ? " It takes one string, with spaces between the scopes"
+                          : "");
+        else if (!in_entry && mcps__key_named(server_keys, name))
+            mcpl_hint(run, "it is a key of the server; indent it one level less");
+        else if (mcps__has_any(name, ":="))
+            mcpl_hint(run, "put a colon and a space between the key and its value");
+        else
+            mcpl_hint(run, "remove it, or start it with `x-` if it is there for another tool");
+    }
+}
+
+void mcpl_report_no_effect(mcpl_run *run, const mcpl_setting *setting, const char *reason)
+{
+    mcpl_report_on(run, &rules[NO_EFFECT], setting, "has no effect %s; %s ignores it", reason,
+                   run->client);
+    mcpl_point_at(run, setting->key);
+    if (mcpl_is_inherited(run, setting) || mcps__is_nothing(setting->written) ||
+        (!mcps__is_truthy(setting->written) && mcps__is_container(setting->written)))
+        mcpl_demote(run, MCPL_NOTE);
+}
+
+static void check_other_transport(mcpl_run *run, const mcpl_setting *setting)
+{
+    bool is_remote = run->ignored_keys == MCPS__KEY_STDIO_ONLY;
+    mcps_field field = setting->spec->field;
+
+    /* With both `command` and `url`, that is the one thing to say. */
+    if (run->server->fields[MCPS_FIELD_COMMAND] && run->server->fields[MCPS_FIELD_URL])
+        return;
+    mcpl_report_no_effect(run, setting,
+                          is_remote ? "on a server with a `url`" : "on a server with a `command`");
+    if (field == MCPS_FIELD_ENV)
+        mcpl_hint(run, "a remote server gets no environment; pass a credential under `headers`");
+    else if (field == MCPS_FIELD_HEADERS || field == MCPS_FIELD_IDENTITY_HEADER)
+        mcpl_hint(run, "a local server gets no headers; pass the value under `env`");
+    else
+        mcpl_hint(run, "remove it");
+}
+
+static void check_transport(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str word = mcps_text(setting->value);
+    bool is_local = mcps_server_transport(run->server) == MCPS_TRANSPORT_STDIO;
+
+    if (mcps__is_nothing(setting->value) || mcpl_is_unresolved(setting) ||
+        (is_local ? mcps__is_nocase(word, "stdio") : mcps__is(word, "sse") || names_http(word)))
+        return;
+    if (is_local) {
+        mcpl_report_no_effect(run, setting, "without a `url`");
+        mcpl_hint(run, "remove it, or give the server a `url` in place of a `command`");
+        return;
+    }
+    mcpl_report_on(
+        run, &rules[NO_EFFECT], setting,
+        "is %s, which has no effect; %s uses Streamable HTTP for anything but exactly `sse`",
+        mcpl_describe(run, setting), run->client);
+    mcpl_hint(run, mcpl_nearest(word, "sse").size
+                       ? "did you mean `sse`, in lower case?"
+                       : "write `transport: sse` for a legacy server, or remove it");
+}
+
+static void check_any(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *section = setting->parent->spec;
+    bool in_entry = setting->parent == &run->server->entry;
+
+    if (!setting->key || !section || !section->children || (section->flags & run->ignored_keys))
+        return;
+    if (!setting->spec) {
+        if (!in_entry || !mcpl_is_server_like(setting->written))
+            check_unknown(run, setting);
+    } else if (setting->spec->flags & run->ignored_keys) {
+        check_other_transport(run, setting);
+    } else if (setting->spec->field == MCPS_FIELD_TRANSPORT) {
+        check_transport(run, setting);
+    } else if (strcmp(section->name, "lifecycle") == 0 &&
+               !mcps__is_nothing(mcps_get(run->server->entry.written, setting->spec->name))) {
+        mcpl_report_no_effect(run, setting, "beside the server's own key of that name");
+        mcpl_hint(run, "keep one of the two");
+    }
+}
+
+static void check_server(mcpl_run *run, const mcpl_setting *entry)
+{
+    const mcpl_setting *command = run->server->fields[MCPS_FIELD_COMMAND];
+    const mcpl_setting *url = run->server->fields[MCPS_FIELD_URL];
+
+    if (command && url && run->ignored_keys == MCPS__KEY_HTTP_ONLY) {
+        mcpl_report_on(run, &rules[TRANSPORT], url,
+                       "is empty, yet makes this an HTTP server; %s fails to connect, and never "
+                       "runs `command`",
+                       run->client);
+        mcpl_hint(run, "remove the `url` line");
+    } else if (command && url && !mcps__is_nothing(command->written)) {
+        mcpl_report_on(
+            run, &rules[TRANSPORT], command,
+            "is ignored while `url` is present; %s connects to the URL, and never runs the command",
+            run->client);
+        mcpl_point_at(run, command->key);
+        mcpl_hint(run, "keep exactly one of `command` and `url`");
+    } else if (!command && !url && mcps__server_is_enabled(run->server)) {
+        /* A bare `enabled: false` switches off a server that a plugin or another layer defines. */
+        mcpl_report_on(run, &rules[TRANSPORT], entry,
+                       "has neither `command` nor `url`; %s fails to start it", run->client);
+        mcpl_hint(run, "give it a `command` to run, or a `url` to connect to");
+    }
+}
+
+const mcpl_family mcpl_key_rules = {rules, MCPS__COUNT(rules), .check_server = check_server,
+                                    .check_any = check_any};

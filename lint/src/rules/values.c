@@ -1,0 +1,321 @@
+/* Each known key's value against the type that the dialect's table gives it. */
+#include "rules/rules.h"
+
+#include "base/number.h"
+#include "config/interpolate.h"
+#include "suggest.h"
+
+#include <math.h>
+
+enum { WRONG_TYPE, UNQUOTED_VALUE, WRONG_VALUE, ADJUSTED_NUMBER };
+
+/* Nobody means a timeout of nearly three hours or more in round thousands of seconds. */
+enum { LIKELY_MILLISECONDS = 10000, HIGHEST_PORT = 65535 };
+
+static const mcpl_rule rules[] = {
+    [WRONG_TYPE] =
+        {"wrong-type", MCPL_ERROR, "a setting has the wrong type",
+         "Hermes converts little. A string in `args` becomes one argument for each character, a "
+         "quoted `timeout` fails every call, `enabled: 0` leaves the server on, and "
+         "`sampling: false` hangs it.",
+         MCPL_STDIO "timeout: \"30\"\n", MCPL_STDIO "timeout: 30\n"},
+    [UNQUOTED_VALUE] =
+        {"unquoted-value", MCPL_ERROR, "YAML reads a value as something other than a string",
+         "Arguments, variables and headers must be strings. Without quotes, YAML 1.1 reads "
+         "`8080` and `80:22` as integers, `1.10` as 1.1, `no` and `on` as booleans, and "
+         "`2024-01-02` as a date.",
+         MCPL_STDIO "env:\n      POOL_SIZE: 4\n", MCPL_STDIO "env:\n      POOL_SIZE: \"4\"\n"},
+    [WRONG_VALUE] =
+        {"wrong-value", MCPL_ERROR, "a setting has a value that the client does not accept",
+         "An unknown `trust` gates the server as untrusted, a `timeout` of 0 fails every call, "
+         "and `~` in `cwd` is not expanded.",
+         MCPL_STDIO "trust: ful\n", MCPL_STDIO "trust: full\n"},
+    [ADJUSTED_NUMBER] =
+        {"surprising-number", MCPL_WARNING, "a number does not mean what it seems to",
+         "A number below a key's minimum is raised to it, so 0 does not switch anything off. "
+         "A fraction that is cut off, or a timeout that looks like milliseconds, is a note.",
+         MCPL_STDIO "keepalive_interval: 0\n", MCPL_STDIO "keepalive_interval: 180\n"},
+};
+
+static void hint_example(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *key = mcpl_governing_key(setting);
+
+    mcpl_hint(run, "write it as in `%s: %s`", key->name, key->example);
+}
+
+void mcpl_report_wrong_type(mcpl_run *run, const mcpl_setting *setting, const char *wanted)
+{
+    mcpl_report_on(run, &rules[WRONG_TYPE], setting, "is %s, and must be %s; %s %s",
+                   mcpl_describe(run, setting), wanted, run->client,
+                   mcpl_governing_key(setting)->effect);
+    hint_example(run, setting);
+}
+
+void mcpl_report_wrong_value(mcpl_run *run, const mcpl_setting *setting, const char *problem)
+{
+    mcpl_report_on(run, &rules[WRONG_VALUE], setting, "%s; %s %s", problem, run->client,
+                   mcpl_governing_key(setting)->effect);
+    hint_example(run, setting);
+}
+
+bool mcpl_require_string(mcpl_run *run, const mcpl_setting *item)
+{
+    const mcps_value *value = item->written;
+
+    if (mcps__is_string(value))
+        return true;
+    mcpl_report_on(run, &rules[UNQUOTED_VALUE], item, "is read as %s, and must be a string; %s %s",
+                   mcps__is_nothing(value) ? "null" : mcpl_kind_name(value), run->client,
+                   mcpl_governing_key(item)->effect);
+    if (mcps_spelling(value).size == 0)
+        mcpl_hint(run, "give it a value in quotes, or \"\" for an empty one; an unquoted `#` "
+                       "starts a comment");
+    else if (mcps__is_object(value))
+        mcpl_hint(run, "put the whole value in quotes; without them `: ` or `{` makes a mapping");
+    else
+        mcpl_hint(run, "put the value in quotes");
+    return false;
+}
+
+static void check_string_list(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (mcps__is_string(setting->written) && setting->spec->field == MCPS_FIELD_ARGS) {
+        mcpl_report_on(
+            run, &rules[WRONG_TYPE], setting,
+            "is a string, and must be a list; %s passes each character as an argument of its own",
+            run->client);
+        mcpl_hint(run, "write a YAML list, with no quotes around the brackets, as in `args: %s`",
+                  setting->spec->example);
+    } else if (!mcps__is_array(setting->written)) {
+        mcpl_report_wrong_type(run, setting, "a list");
+    }
+    for (size_t i = 0; mcps__is_array(setting->written) && i < setting->written->size; i++) {
+        mcpl_setting item = mcps__setting_at(setting, i);
+
+        mcpl_require_string(run, &item);
+    }
+}
+
+static void check_string_map(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (!mcps__is_object(setting->written)) {
+        mcpl_report_wrong_type(run, setting, "a mapping");
+        mcpl_hint(run, "write one `NAME: value` on each line, with no dash and no `=`");
+        return;
+    }
+    for (size_t i = 0; i < setting->written->size; i++) {
+        mcpl_setting item = mcps__setting_at(setting, i);
+
+        if (!mcps__is_string(item.key)) {
+            mcpl_report_on(run, &rules[UNQUOTED_VALUE], &item,
+                           "is a name that is read as %s; %s %s", mcpl_kind_name(item.key),
+                           run->client, setting->spec->effect);
+            mcpl_point_at(run, item.key);
+            mcpl_hint(run, "put the name in quotes");
+        }
+        if (!mcpl_require_string(run, &item) && mcps__has_any(mcps_text(item.key), "=:"))
+            mcpl_hint(run, "put a colon and a space between the name and its value");
+    }
+}
+
+static void check_choice(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str word = mcps__trim(mcps_text(setting->value));
+    mcps_str rest = mcps_cstr(setting->spec->choices);
+    const char *list = "";
+
+    if (mcpl_is_unresolved(setting) || mcps__in_nocase(word, setting->spec->choices))
+        return;
+    for (mcps_str choice; mcps__next_word(&rest, " ", &choice);)
+        list = mcpl_format(run, "%s%s`%.*s`", list,
+                           !*list      ? ""
+                           : rest.size ? ", "
+                                       : " or ",
+                           (int)choice.size, choice.data);
+    mcpl_report_wrong_value(
+        run, setting, mcpl_format(run, "is %s, and must be %s", mcpl_describe(run, setting), list));
+
+    /* `trusted` is nearest to `untrusted`, and means the opposite. */
+    mcps_str nearest =
+        setting->spec->field == MCPS_FIELD_TRUST && mcps__in_nocase(word, "trusted trust true")
+            ? mcps_cstr("full")
+            : mcpl_nearest(word, setting->spec->choices);
+    if (mcps__is_nocase(word, "warn") && mcps__has(mcps_cstr(list), "warning"))
+        nearest = mcps_cstr("warning");
+    if (nearest.size && setting->value == setting->written)
+        mcpl_hint(run, "did you mean `%.*s`?", (int)nearest.size, nearest.data);
+    else
+        mcpl_hint(run, "write %s", list);
+}
+
+static void hint_boolean(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str word = mcps__trim(mcps_text(setting->written));
+    bool means_false =
+        mcps__in_nocase(word, "0 n no off none disabled") || mcpl_nearest(word, "false").size;
+    bool means_true = mcps__in_nocase(word, "1 y enabled") || mcpl_nearest(word, "true").size;
+
+    mcpl_hint(run, "write %s, without quotes",
+              means_false  ? "`false`"
+              : means_true ? "`true`"
+                           : "`true` or `false`");
+}
+
+static void check_boolish(mcpl_run *run, const mcpl_setting *setting)
+{
+    bool meaning;
+
+    if (mcpl_is_unresolved(setting) || mcps__read_boolish(setting->value, &meaning))
+        return;
+    mcpl_report_wrong_type(run, setting, "a boolean");
+    hint_boolean(run, setting);
+}
+
+static void check_truthy(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps_value *value = setting->written;
+    bool meaning;
+
+    if (!mcps__is_truthy(value) || mcps__is_number(value) ||
+        (mcps__read_boolish(value, &meaning) && meaning))
+        return;
+    mcpl_report_on(run, &rules[WRONG_TYPE], setting,
+                   "is %s, and must be a boolean; %s takes anything that is not empty for true, so "
+                   "it stays on",
+                   mcpl_describe(run, setting), run->client);
+    hint_boolean(run, setting);
+}
+
+static bool read_number(const mcpl_setting *setting, double *number)
+{
+    const mcps__key *key = setting->spec;
+    mcps_str text = mcps_text(setting->value);
+
+    *number = 0;
+    if (mcps__is_number(setting->value)) {
+        *number = mcps__to_double(text);
+        return true;
+    }
+    /* Where 0 is off, so is `false`. */
+    if (mcps__is_false(setting->value))
+        return key->least == 0 && !(key->flags & (MCPS__KEY_ABOVE_LEAST | MCPS__KEY_CLAMPED));
+    return mcps__is_string(setting->value) && (key->flags & MCPS__KEY_PARSES_TEXT) &&
+           mcps__parse_float(text, number) &&
+           (key->type != MCPS__TYPE_INTEGER || !mcps__has_any(text, ".eE"));
+}
+
+static void report_not_a_number(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *key = setting->spec;
+    mcps_str text = mcps_text(setting->written);
+    const char *wanted = key->type == MCPS__TYPE_INTEGER      ? "a whole number"
+                         : key->flags & MCPS__KEY_ABOVE_LEAST ? "a positive number of seconds"
+                                                              : "a number of seconds";
+
+    if (mcps__is_kind(setting->written, MCPS_BOOLEAN)) {
+        mcpl_report_on(run, &rules[WRONG_TYPE], setting,
+                       "is a boolean, and must be %s; %s takes it for %d", wanted, run->client,
+                       mcps_is_true(setting->written));
+        hint_example(run, setting);
+        return;
+    }
+    mcpl_report_wrong_type(run, setting, wanted);
+    if (mcps__has_reference(text) && !(key->flags & MCPS__KEY_PARSES_TEXT))
+        mcpl_hint(run, "a variable always gives a string; write the number itself, as in `%s: %s`",
+                  key->name, key->example);
+    else if (mcps__is_digit(mcps__byte(text, 0)))
+        mcpl_hint(run, "write the digits alone, with no quotes and no unit, as in `%s: %s`",
+                  key->name, key->example);
+}
+
+static void check_range(mcpl_run *run, const mcpl_setting *setting, double number)
+{
+    const mcps__key *key = setting->spec;
+    bool clamped = key->flags & MCPS__KEY_CLAMPED;
+    bool exclusive = key->flags & MCPS__KEY_ABOVE_LEAST;
+
+    if (isnan(number) || (clamped && isinf(number))) {
+        mcpl_report_wrong_value(run, setting, "is not a finite number");
+    } else if (clamped && number < key->least) {
+        mcpl_report_on(run, &rules[ADJUSTED_NUMBER], setting,
+                       "is below its minimum of %d, and does not switch anything off; %s %s",
+                       (int)key->least, run->client,
+                       key->low_effect ? key->low_effect : "raises it to the minimum");
+        mcpl_hint(run, "write %d or more, or leave the key out for the default of %s",
+                  (int)key->least, key->example);
+    } else if (number < key->least || (exclusive && number <= key->least)) {
+        mcpl_report_on(run, &rules[WRONG_VALUE], setting, "is %s, and must be %s; %s %s",
+                       mcpl_describe(run, setting), exclusive ? "a positive number" : "0 or more",
+                       run->client, key->low_effect ? key->low_effect : key->effect);
+        hint_example(run, setting);
+    } else if (mcps__ends_nocase(mcps_cstr(key->name), "_port") && number > HIGHEST_PORT) {
+        mcpl_report_wrong_value(run, setting, "is not a port from 0 to 65535");
+    } else if (key->type == MCPS__TYPE_INTEGER && number < 1e15 &&
+               number != (double)(int64_t)number) {
+        mcpl_report_on(run, &rules[ADJUSTED_NUMBER], setting,
+                       "is not a whole number; %s drops the fraction", run->client);
+        mcpl_demote(run, MCPL_NOTE);
+        hint_example(run, setting);
+    } else if (exclusive && number >= LIKELY_MILLISECONDS && number < 1e15 &&
+               (int64_t)number % 1000 == 0) {
+        mcpl_report_on(run, &rules[ADJUSTED_NUMBER], setting,
+                       "looks like milliseconds; %s counts seconds, and waits for hours",
+                       run->client);
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, "divide it by 1000");
+    }
+}
+
+static void check_number(mcpl_run *run, const mcpl_setting *setting)
+{
+    double number;
+
+    if (mcpl_is_unresolved(setting) && (setting->spec->flags & MCPS__KEY_PARSES_TEXT))
+        return;
+    if (read_number(setting, &number))
+        check_range(run, setting, number);
+    else
+        report_not_a_number(run, setting);
+}
+
+static void check_section(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (mcps__is_object(setting->written))
+        return;
+    mcpl_report_wrong_type(run, setting, "a mapping");
+    if (mcps__key_named(setting->spec->children, mcps_cstr("include")))
+        mcpl_hint(run, "put the names under `tools.include`, as in `tools: %s`",
+                  setting->spec->example);
+    else if (mcps_is_true(setting->written) &&
+             mcps__key_named(setting->spec->children, mcps_cstr("enabled")))
+        mcpl_hint(run, "write `%s: {enabled: true}`, or leave it out", setting->spec->name);
+}
+
+static void check_string(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (mcps__is_container(setting->written))
+        mcpl_report_wrong_type(run, setting, "one string");
+    else
+        mcpl_require_string(run, setting);
+}
+
+static void check_known(mcpl_run *run, const mcpl_setting *setting)
+{
+    static void (*const checks[MCPS__TYPE_SPECIAL + 1])(mcpl_run *, const mcpl_setting *) = {
+        [MCPS__TYPE_STRING] = check_string,         [MCPS__TYPE_STRING_LIST] = check_string_list,
+        [MCPS__TYPE_STRING_MAP] = check_string_map, [MCPS__TYPE_SECTION] = check_section,
+        [MCPS__TYPE_CHOICE] = check_choice,         [MCPS__TYPE_BOOLISH] = check_boolish,
+        [MCPS__TYPE_TRUTHY] = check_truthy,         [MCPS__TYPE_NUMBER] = check_number,
+        [MCPS__TYPE_INTEGER] = check_number,
+    };
+    const mcps__key *key = setting->spec;
+
+    if ((mcps__is_nothing(setting->written) && !(key->flags & MCPS__KEY_NOT_NULL)) ||
+        (!mcps__is_truthy(setting->written) && (key->flags & MCPS__KEY_EMPTY_IS_OFF)))
+        return;
+    if (checks[key->type])
+        checks[key->type](run, setting);
+}
+
+const mcpl_family mcpl_value_rules = {rules, MCPS__COUNT(rules), .check_known = check_known};

@@ -1,0 +1,189 @@
+/* References to variables. A message may name a variable, and never gives its value or a default.
+ */
+#include "rules/rules.h"
+
+#include "config/interpolate.h"
+
+enum { VARIABLE_SYNTAX, UNSET_VARIABLE };
+
+/* One value with thousands of faulty references needs no more than this many findings. */
+enum { MOST_PER_VALUE = 16 };
+
+static const mcpl_rule rules[] = {
+    [VARIABLE_SYNTAX] =
+        {"variable-syntax", MCPL_WARNING, "a variable is written in a form that is not expanded",
+         "Hermes expands `${NAME}` and `${env:NAME}` in values. `$NAME`, defaults, nesting and "
+         "other clients' forms reach the server as written. The arguments of a shell are left "
+         "alone, and the built-in names of later versions, such as `${userHome}`, are a note.",
+         MCPL_HTTP "headers:\n      Authorization: Bearer $API_TOKEN\n",
+         MCPL_HTTP "headers:\n      Authorization: Bearer ${API_TOKEN}\n"},
+    [UNSET_VARIABLE] =
+        {"unset-variable", MCPL_WARNING, "a variable is unset or empty on this machine",
+         "The server gets the reference itself for an unset variable, and nothing for an empty "
+         "one. Reported only under `--check-env`.",
+         MCPL_STDIO "args: [\"${DEMO_FOLDER}\"]\n", MCPL_STDIO "args: [\"${HOME}\"]\n",
+         "--check-env config.yaml"},
+};
+
+#define LATER_BUILT_INS "userHome workspaceFolder workspaceFolderBasename pathSeparator /"
+
+static mcps_str leading_name(mcps_str text)
+{
+    return mcps__slice(text, 0,
+                       mcps__is_digit(mcps__byte(text, 0)) ? 0 : mcps__span_alnum(text, "_"));
+}
+
+static bool is_upper_case(mcps_str name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if (mcps__is_lower(name.data[i]))
+            return false;
+    return mcps__span(name, "_0123456789") < name.size;
+}
+
+static void report_syntax(mcpl_run *run, const mcpl_setting *setting, const char *what,
+                          mcps_str name)
+{
+    mcpl_report_on(run, &rules[VARIABLE_SYNTAX], setting, "holds %s; %s sends it as literal text",
+                   what, run->client);
+    mcpl_hint(run, "write `${%s}`", name.size ? mcpl_show(run, name) : "NAME");
+}
+
+/* Returns false if the reference has a form that can be expanded. */
+static bool report_odd_reference(mcpl_run *run, const mcpl_setting *setting, mcps_str body,
+                                 bool for_shell)
+{
+    mcps_str name = leading_name(body);
+    mcps_str after = mcps__from(body, name.size);
+
+    if (mcps__in(body, LATER_BUILT_INS)) {
+        mcpl_report_on(
+            run, &rules[VARIABLE_SYNTAX], setting,
+            "holds `${%s}`, which only later versions expand; %s 0.20.0 sends it as literal text",
+            mcpl_show(run, body), run->client);
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, "for every version, write the path, or `${HOME}` for the home directory");
+    } else if (for_shell) {
+        return mcps__span_alnum(body, "_") != body.size;
+    } else if (body.size == 0) {
+        report_syntax(run, setting, "a reference with no name", body);
+    } else if (mcps__has(body, "{")) {
+        report_syntax(run, setting, "a nested or doubled `${`, which is not expanded",
+                      mcps_cstr(""));
+    } else if (name.size && (mcps__starts(after, ":-") || mcps__starts(after, ":=") ||
+                             mcps__starts(after, ":?") || mcps__starts(after, ":+"))) {
+        report_syntax(run, setting,
+                      mcpl_format(run, "`${%s%.2s...}`, and defaults are not supported",
+                                  mcpl_show(run, name), after.data),
+                      name);
+    } else if (name.size && mcps__starts(after, ":")) {
+        /* Only after a known prefix is the rest a name; `${KEY:fallback}` may hold a secret. */
+        bool is_prefix = mcps__in_nocase(name, "env input vault secret secrets file");
+        mcps_str rest = is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : mcps_cstr("");
+
+        report_syntax(run, setting,
+                      mcpl_format(run, "`${%s:%s}`, and the only prefix is a lower-case `env:`",
+                                  mcpl_show(run, name), rest.size ? mcpl_show(run, rest) : "..."),
+                      is_prefix ? rest : name);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* A later program in the chain expands these itself, from the entry's `env`. */
+static bool is_passed_on(const mcpl_run *run, const mcpl_setting *setting, mcps_str name)
+{
+    return mcpl_field_of(setting) == MCPS_FIELD_ARGS &&
+           mcps__find_member(mcps_server_get(run->server, MCPS_FIELD_ENV), name);
+}
+
+static void check_references(mcpl_run *run, const mcpl_setting *setting, bool for_shell)
+{
+    const mcpl_environment *env = &run->linter->env;
+    size_t limit = mcpl_report_count(run->report) + MOST_PER_VALUE;
+    mcps_str rest = mcps_text(setting->written);
+    mcps__reference reference;
+
+    while (mcpl_report_count(run->report) < limit && mcps__next_reference(&rest, &reference)) {
+        mcps_str value;
+        bool is_set = mcps__look_up(&env->variables, reference.name, &value);
+
+        if (is_set ? value.size > 0 : report_odd_reference(run, setting, reference.name, for_shell))
+            continue;
+        if (env->mode != MCPL_ENV_CHECK || !mcps__server_is_enabled(run->server) ||
+            is_passed_on(run, setting, reference.name))
+            continue;
+
+        const char *name =
+            mcpl_show(run, mcps__slice(reference.name, 0, mcps__span_alnum(reference.name, "_-.")));
+        mcpl_report_on(run, &rules[UNSET_VARIABLE], setting, "uses `%s`, which is %s; %s sends %s",
+                       name, is_set ? "empty" : "not set", run->client,
+                       is_set ? "nothing in its place" : "the reference as literal text");
+        mcpl_hint(run, "set `%s` in the `.env` beside this config, or in the environment", name);
+    }
+}
+
+/* A `$` in a password or in an OData query is no mistake, so the name must stand on its own. */
+static bool is_bare_reference(mcps_str text, size_t dollar, mcps_str name)
+{
+    char before = mcps__byte(text, dollar - 1);
+    char after = mcps__byte(text, dollar + 1 + name.size);
+    bool stands_alone = (!before || before == ' ') && !after;
+
+    if (!(!before || mcps__is_any(before, " =:/,;\"'@")) ||
+        !(!after || mcps__is_any(after, " /\\:@&,;\"'")))
+        return false;
+    return is_upper_case(name) || (stands_alone && mcps__has(mcps__from(name, 1), "_"));
+}
+
+static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str text = mcps_text(setting->written);
+    size_t last_brace = mcps__find_last(text, "}");
+    size_t limit = mcpl_report_count(run->report) + MOST_PER_VALUE;
+
+    for (size_t i = 0; i < text.size && mcpl_report_count(run->report) < limit; i++) {
+        mcps_str rest = mcps__from(text, i);
+
+        if (mcps__starts(rest, "${}")) {
+            report_syntax(run, setting, "a reference with no name", mcps_cstr(""));
+        } else if (mcps__starts(rest, "${") && (last_brace == MCPS__NOT_FOUND || last_brace < i)) {
+            mcps_str name = leading_name(mcps__from(rest, 2));
+
+            if (is_upper_case(name))
+                report_syntax(
+                    run, setting,
+                    mcpl_format(run, "`${%s` with no closing brace", mcpl_show(run, name)), name);
+        } else if (mcps__starts(rest, "${")) {
+            i += mcps__find_any(rest, "}");
+        } else if (mcps__starts(rest, "{env:") || mcps__starts(rest, "$env:")) {
+            report_syntax(run, setting,
+                          "another program's form of a variable, which is not expanded",
+                          leading_name(mcps__from(rest, 5)));
+        } else if (rest.data[0] == '$') {
+            mcps_str name = leading_name(mcps__from(rest, 1));
+
+            if (is_bare_reference(text, i, name))
+                report_syntax(run, setting,
+                              mcpl_format(run, "`$%s`, which is not expanded without braces",
+                                          mcpl_show(run, name)),
+                              name);
+        }
+    }
+}
+
+static void check_any(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (!mcps__is_string(setting->written) || !mcps__has_any(mcps_text(setting->written), "${") ||
+        !mcpl_governing_key(setting))
+        return;
+
+    bool for_shell =
+        mcpl_field_of(setting) == MCPS_FIELD_ARGS && mcpl_expands_own_arguments(run->server);
+    check_references(run, setting, for_shell);
+    if (!for_shell)
+        check_other_forms(run, setting);
+}
+
+const mcpl_family mcpl_variable_rules = {rules, MCPS__COUNT(rules), .check_any = check_any};

@@ -1,0 +1,283 @@
+/* Collecting findings, and wording what they say of the file. */
+#include "run.h"
+
+#include "base/error.h"
+#include "base/regex.h"
+#include "base/unicode.h"
+#include "config/credentials.h"
+#include "config/interpolate.h"
+#include "printable.h"
+
+enum { SHOWN_BYTES = 100, SHORTEST_TOKEN = 15 };
+
+static const char *keep(mcpl_run *run, mcps__buf *text)
+{
+    mcps_doc *strings = run->report->strings;
+    const char *kept = mcps__copy(strings, mcps__buf_text(text)).data;
+
+    strings->out_of_memory |= text->status != MCPS_OK;
+    text->size = 0;
+    return kept;
+}
+
+const char *mcpl_format(mcpl_run *run, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    mcps__vputf(&run->scratch, format, args);
+    va_end(args);
+    return keep(run, &run->scratch);
+}
+
+mcps_str mcpl_search(mcpl_run *run, mcpl_pattern which, const char *source, mcps_str text)
+{
+    mcps__regex **regex = &run->linter->patterns[which];
+    mcps_str match = {NULL, 0};
+
+    if (!*regex)
+        *regex = mcps__regex_new(source, &run->linter->allocator);
+
+    mcps_status status = *regex ? mcps__regex_find(*regex, text, 0, &match) : MCPS_ERR_NOMEM;
+    run->report->strings->out_of_memory |= status == MCPS_ERR_NOMEM;
+    /* Each pattern looks for something unsafe, so text that could not be searched counts as such.
+     */
+    return status == MCPS_OK ? match : text;
+}
+
+bool mcpl_holds_token(mcpl_run *run, mcps_str text)
+{
+    return text.size >= SHORTEST_TOKEN &&
+           mcpl_search(run, MCPL_PATTERN_TOKEN, MCPS__VENDOR_TOKENS, text).data;
+}
+
+static void put_shown(mcpl_run *run, mcps__buf *buf, mcps_str text)
+{
+    size_t size = text.size < SHOWN_BYTES ? text.size : SHOWN_BYTES;
+
+    while (size > 0 && mcps__is_continuation(mcps__byte(text, size)))
+        size--;
+    if (mcpl_holds_token(run, mcps__slice(text, 0, (size_t)SHOWN_BYTES * 4))) {
+        mcps__puts(buf, "***");
+        return;
+    }
+    mcpl_put_printable(buf, mcps__slice(text, 0, size));
+    if (size < text.size)
+        mcps__puts(buf, "...");
+}
+
+const char *mcpl_show(mcpl_run *run, mcps_str text)
+{
+    put_shown(run, &run->scratch, text);
+    return keep(run, &run->scratch);
+}
+
+size_t mcpl_shown_key_size(const mcpl_setting *setting)
+{
+    mcps_str key = mcps__python_text(setting->key);
+    bool has_value = !mcps__is_nothing(setting->written);
+    bool is_server_name = setting->parent->parent && !setting->parent->parent->parent;
+    size_t cut = mcps__find_any(key, has_value ? "=:" : "=: ");
+
+    if (cut == MCPS__NOT_FOUND || (is_server_name && has_value))
+        return key.size;
+    return cut + 1;
+}
+
+static void put_key(void *user, mcps__buf *buf, const mcpl_setting *setting)
+{
+    /* A key such as `on` or `010` is named as it was typed, not as it was read. */
+    bool retyped = !mcps__is_string(setting->key) && mcps_spelling(setting->key).size;
+    mcps_str key = retyped ? mcps_spelling(setting->key) : mcps__python_text(setting->key);
+    size_t size = retyped ? key.size : mcpl_shown_key_size(setting);
+
+    put_shown(user, buf, mcps__slice(key, 0, size));
+    if (size < key.size)
+        mcps__puts(buf, "***");
+}
+
+static void add(mcpl_run *run, mcpl_diagnostic finding, const char *format, va_list args)
+    MCPS__PRINTF(3, 0);
+
+static void add(mcpl_run *run, mcpl_diagnostic finding, const char *format, va_list args)
+{
+    finding.subject_size = run->scratch.size;
+    mcps__vputf(&run->scratch, format, args);
+    finding.message = keep(run, &run->scratch);
+    finding.severity = finding.rule->severity;
+    finding.hint = "";
+    finding.sequence = mcpl_report_count(run->report);
+    MCPS__PUSH(&run->report->diagnostics, mcpl_diagnostic, finding);
+}
+
+static size_t offset_of(const mcpl_run *run, const mcpl_setting *setting)
+{
+    size_t value = mcps__offset(run->doc, setting->written);
+    size_t key = mcps__offset(run->doc, setting->key);
+    bool is_scalar = !mcps__is_container(setting->written) && mcps_spelling(setting->written).size;
+
+    /* A value that stands before its key is an alias's, and the key is where it is used. */
+    if (key != MCPS__NOT_FOUND && (!is_scalar || value < key))
+        return key;
+    if (value != MCPS__NOT_FOUND)
+        return value;
+    return setting->parent ? offset_of(run, setting->parent) : 0;
+}
+
+void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *setting,
+                    const char *format, ...)
+{
+    mcpl_diagnostic finding = {.rule = rule, .offset = offset_of(run, setting)};
+    const mcpl_setting *section = &run->config->section;
+    va_list args;
+
+    mcps__put_setting_path(&run->scratch, setting, NULL, put_key, run);
+    finding.path = keep(run, &run->scratch);
+    mcps__putc(&run->scratch, '`');
+    mcps__put_setting_path(&run->scratch, setting, setting == section ? NULL : section, put_key,
+                           run);
+    mcps__puts(&run->scratch, "` ");
+    va_start(args, format);
+    add(run, finding, format, args);
+    va_end(args);
+}
+
+void mcpl_report_offset(mcpl_run *run, const mcpl_rule *rule, size_t offset, const char *format,
+                        ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    add(run, (mcpl_diagnostic){.rule = rule, .offset = offset, .path = ""}, format, args);
+    va_end(args);
+}
+
+static mcpl_diagnostic *latest(const mcpl_run *run)
+{
+    size_t count = mcpl_report_count(run->report);
+
+    return count ? mcpl_report_at(run->report, count - 1) : NULL;
+}
+
+void mcpl_hint(mcpl_run *run, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    mcps__vputf(&run->scratch, format, args);
+    va_end(args);
+
+    const char *hint = keep(run, &run->scratch);
+    if (latest(run))
+        latest(run)->hint = hint;
+}
+
+void mcpl_demote(mcpl_run *run, mcpl_severity severity)
+{
+    if (latest(run) && severity < latest(run)->severity)
+        latest(run)->severity = severity;
+}
+
+void mcpl_point_at(mcpl_run *run, const mcps_value *value)
+{
+    size_t offset = mcps__offset(run->doc, value);
+
+    if (latest(run) && offset != MCPS__NOT_FOUND)
+        latest(run)->offset = offset;
+}
+
+/* One line that several servers merge in is one finding, whichever of them it names. */
+static int compare_substance(const mcpl_diagnostic *a, const mcpl_diagnostic *b)
+{
+    int order = mcps__order(a->offset, b->offset);
+
+    order = order ? order : (int)b->severity - (int)a->severity;
+    order = order ? order : strcmp(a->rule->id, b->rule->id);
+    return order ? order : strcmp(a->message + a->subject_size, b->message + b->subject_size);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const mcpl_diagnostic *left = a;
+    const mcpl_diagnostic *right = b;
+    int order = compare_substance(left, right);
+
+    return order ? order : mcps__order(left->sequence, right->sequence);
+}
+
+void mcpl_settle(mcpl_run *run, mcps_str text)
+{
+    mcpl_report *report = run->report;
+    mcps__locator locator = mcps__locator_make(text);
+    size_t kept = 0;
+
+    if (report->strings->out_of_memory)
+        return;
+    mcps__buf_sort(&report->diagnostics, sizeof(mcpl_diagnostic), by_place);
+    for (size_t i = 0; i < mcpl_report_count(report); i++) {
+        mcpl_diagnostic finding = *mcpl_report_at(report, i);
+
+        if (kept > 0 && compare_substance(&finding, mcpl_report_at(report, kept - 1)) == 0)
+            continue;
+        if (finding.position.line == 0)
+            finding.position = mcps__locate(&locator, finding.offset);
+        finding.line_start = locator.line_start;
+        *mcpl_report_at(report, kept++) = finding;
+    }
+    report->diagnostics.size = kept * sizeof(mcpl_diagnostic);
+}
+
+const char *mcpl_kind_name(const mcps_value *value)
+{
+    static const char *const names[] = {
+        [MCPS_ABSENT] = "missing",     [MCPS_NULL] = "empty (null)", [MCPS_BOOLEAN] = "a boolean",
+        [MCPS_INTEGER] = "an integer", [MCPS_REAL] = "a number",     [MCPS_STRING] = "a string",
+        [MCPS_ARRAY] = "a list",       [MCPS_OBJECT] = "a mapping",  [MCPS_TIMESTAMP] = "a date",
+        [MCPS_BINARY] = "binary data",
+    };
+
+    return names[mcps_kind_of(value)];
+}
+
+const char *mcpl_describe(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *key = mcpl_governing_key(setting);
+    const mcps_value *value = setting->written;
+
+    if (mcps__is_container(value) || mcps__is_nothing(value) || !key ||
+        !(key->flags & MCPS__KEY_PUBLIC))
+        return mcpl_kind_name(value);
+    if (!mcps__is_string(value))
+        return mcpl_format(run, "`%s`", mcpl_show(run, mcps_spelling(value)));
+    if (mcps__has_reference(mcps_text(value)))
+        return "a string from a variable";
+    return value->size ? mcpl_format(run, "the string `%s`", mcpl_show(run, mcps_text(value)))
+                       : "an empty string";
+}
+
+const mcps__key *mcpl_governing_key(const mcpl_setting *setting)
+{
+    if (setting->spec)
+        return setting->spec;
+    if (!setting->parent ||
+        (setting->key && setting->parent->spec && setting->parent->spec->children))
+        return NULL;
+    return mcpl_governing_key(setting->parent);
+}
+
+mcps_field mcpl_field_of(const mcpl_setting *setting)
+{
+    const mcps__key *key = mcpl_governing_key(setting);
+
+    return key ? key->field : 0;
+}
+
+bool mcpl_is_unresolved(const mcpl_setting *setting)
+{
+    return mcps__is_string(setting->value) && mcps__has_reference(mcps_text(setting->value));
+}
+
+bool mcpl_is_inherited(const mcpl_run *run, const mcpl_setting *setting)
+{
+    return mcps__offset(run->doc, setting->key) < mcps__offset(run->doc, run->server->entry.key);
+}

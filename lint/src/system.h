@@ -1,0 +1,35 @@
+/* Everything that the linter asks of the operating system. It runs nothing and opens no socket. */
+#ifndef MCPL_SYSTEM_H
+#define MCPL_SYSTEM_H
+
+#include "base/buf.h"
+
+#include <stdio.h>
+
+/* These two return 0 or an errno value. */
+
+/* Reads a file, or standard input for "-". Stops soon after `limit` bytes, so that the reader sees
+ * that the limit was passed without the rest being held. */
+int mcpl_read_file(mcps__buf *out, const char *path, size_t limit);
+
+/* Replaces a file in one step, keeping its mode and owner and following symbolic links. */
+int mcpl_replace_file(const char *path, mcps_str bytes);
+
+typedef enum mcpl_file_kind {
+    MCPL_MISSING,
+    MCPL_FILE,
+    MCPL_PROGRAM, /* a file that may be executed */
+    MCPL_DIRECTORY,
+    MCPL_SPECIAL
+} mcpl_file_kind;
+
+mcpl_file_kind mcpl_file_kind_of(const char *path);
+bool mcpl_is_same_file(const char *a, const char *b);
+
+/* NULL if unset. */
+const char *mcpl_getenv(const char *name);
+
+bool mcpl_wants_colour(FILE *stream);
+mcps_sink mcpl_stream_sink(FILE *stream);
+
+#endif
