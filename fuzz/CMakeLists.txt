@@ -1,0 +1,20 @@
+# Each harness is a libFuzzer target under MCP_FUZZ, and otherwise a test that replays its seeds
+# and seeded mutations of them.
+add_library(fuzz_support STATIC support.c)
+target_link_libraries(fuzz_support PUBLIC mcplint)
+
+file(GLOB harnesses CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${harnesses})
+  get_filename_component(target ${source} NAME_WE)
+  string(REPLACE "fuzz_" "" name ${target})
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE fuzz_support)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  if(MCP_FUZZ)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE replay.c)
+    file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+    add_test(NAME ${target} COMMAND ${target} ${seeds})
+  endif()
+endforeach()

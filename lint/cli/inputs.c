@@ -97,6 +97,10 @@ bool cli_open_dump(cli *c, cli_dump *input)
         return false;
     }
     input->locator = mcps__locator_make(input->dump->framed);
+    if (input->dump->error_response)
+        cli_say(c, CLI_CLEAN,
+                "%s:%zu: warning: this is an error response, so a page of tools may be missing",
+                input->path, mcps__locate(&input->locator, input->dump->error_response).line);
     return true;
 }
 

@@ -14,10 +14,11 @@ typedef struct normalizer {
     mcps_loss max_loss;
     bool check;
     mcpl_json_list *report; /* NULL unless one was asked for */
+    size_t report_bytes;
     cli_dump *input;
 } normalizer;
 
-static json_t *edits_json(const mcps_doc *result)
+static json_t *edits_json(normalizer *n, const mcps_doc *result)
 {
     mcps__buf pointer = mcps__buf_make(NULL);
     json_t *edits = json_array();
@@ -31,7 +32,12 @@ static json_t *edits_json(const mcps_doc *result)
             json_pack("{s:o,s:s,s:s,s:s}", "pointer", mcpl_json_text(mcps__buf_text(&pointer)),
                       "rule", mcps_edit_rule(edit), "label", mcps_loss_name(mcps_edit_loss(edit)),
                       "message", mcps_edit_summary(edit));
-        if (json_array_append_new(edits, entry) != 0 || !whole) {
+        /* Each pointer repeats its parents' names, so a small dump can ask for a huge report. */
+        n->report_bytes += pointer.size;
+        if (n->report_bytes > MCPS_MAX_DUMP_BYTES)
+            mcps__buf_fail(n->report->out, MCPS_ERR_LIMIT);
+        if (json_array_append_new(edits, entry) != 0 || !whole ||
+            n->report->out->status != MCPS_OK) {
             json_decref(edits);
             edits = NULL;
         }
@@ -41,8 +47,8 @@ static json_t *edits_json(const mcps_doc *result)
 }
 
 /* `refusal` is NULL for a tool that was rewritten. */
-static void add_to_report(const normalizer *n, size_t index, const mcps_doc *tool,
-                          const mcps_doc *result, const char *refusal)
+static void add_to_report(normalizer *n, size_t index, const mcps_doc *tool, const mcps_doc *result,
+                          const char *refusal)
 {
     const mcps_value *name = mcps_tool_name(mcps_doc_root(tool));
 
@@ -52,16 +58,17 @@ static void add_to_report(const normalizer *n, size_t index, const mcps_doc *too
                                       mcpl_json_text(mcps_cstr(n->input->path)), "index",
                                       (json_int_t)index, "name",
                                       name ? mcpl_json_text(mcps_text(name)) : json_null(), "edits",
-                                      edits_json(result), "error", refusal));
+                                      edits_json(n, result), "error", refusal));
 }
 
-static void say_of_tool(normalizer *n, const mcps_doc *tool, const char *severity, const char *what)
+static void say_of_tool(normalizer *n, cli_exit level, const mcps_doc *tool, const char *severity,
+                        const char *what)
 {
     mcps_position at = mcps__locate(&n->input->locator, mcps__offset(tool, tool->root));
     mcps_str name = mcps__slice(mcps_text(mcps_tool_name(tool->root)), 0, 200);
 
-    cli_say(n->c, CLI_FINDINGS, "%s:%zu:%zu: %s: tool `%.*s` %s", n->input->path, at.line,
-            at.column, severity, (int)name.size, name.data, what);
+    cli_say(n->c, level, "%s:%zu:%zu: %s: tool `%.*s` %s", n->input->path, at.line, at.column,
+            severity, (int)name.size, name.data, what);
 }
 
 /* Writes why the result is refused, if it is. */
@@ -102,12 +109,17 @@ static mcps_status rewrite_tool(void *user, mcps_doc **out, size_t index, mcps_d
         return MCPS_ERR_NOMEM;
     judge(n, &refusal, result);
     if (refusal.size) {
-        say_of_tool(n, tool, "error", mcps__buf_cstr(&refusal));
+        say_of_tool(n, CLI_FINDINGS, tool, "error", mcps__buf_cstr(&refusal));
         add_to_report(n, index, tool, NULL, mcps__buf_cstr(&refusal));
     } else if (result && result->root != tool->root) {
+        const mcps_value *schema = mcps_tool_schema(tool->root);
+
         add_to_report(n, index, tool, result, NULL);
         if (n->check)
-            say_of_tool(n, tool, "warning", "would be rewritten");
+            say_of_tool(n, CLI_FINDINGS, tool, "warning", "would be rewritten");
+        else if (mcps__is_string(schema) || mcps__is_array(schema))
+            say_of_tool(n, CLI_CLEAN, tool, "warning",
+                        "had a schema that was not an object, and now has no parameters");
         *out = mcps_doc_retain(result);
     }
     mcps_doc_release(result);
@@ -185,6 +197,9 @@ static void check_usage(cli *c)
         cli_usage_error(c, "--check, -i and -o exclude each other");
     if (output && cli_count(c, CLI_OPERAND) > 1)
         cli_usage_error(c, "-o takes one DUMP; use -i for several");
+    if (report && strcmp(report, "-") == 0 && destinations == 0)
+        cli_usage_error(c,
+                        "--report - needs --check, -i or -o, as the dump goes to standard output");
     if (report && output && mcpl_is_same_file(report, output))
         cli_usage_error(c, "--report and -o name the same file");
     for (const char *path; (path = cli_next(c, CLI_OPERAND, &cursor)) != NULL;) {
@@ -226,7 +241,10 @@ void cli_normalize(cli *c)
         cli_close_dump(&input);
     }
     mcpl_json_list_close(&list, "]}");
-    if (report_path && read_any)
+    if (report.status == MCPS_ERR_LIMIT)
+        cli_say(c, CLI_CANNOT_RUN,
+                "mcp-lint: the report passes the limit of 256 MiB, and was not written");
+    else if (report_path && read_any)
         cli_write(c, report_path, &report);
     mcps__buf_dispose(&report);
 }

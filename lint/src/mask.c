@@ -1,5 +1,6 @@
 #include "mask.h"
 
+#include "credential.h"
 #include "url.h"
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
@@ -54,9 +55,27 @@ static size_t shown_of_url(mcps_str text)
     mcpl_url url = mcpl_split_url(text);
 
     if (mcps__has(text, "@") || !url.has_slashes ||
+        mcps__span_alnum(url.host, ".-[]:") < url.host.size ||
         mcps__span(url.port, "0123456789") < url.port.size)
         return url.has_slashes ? url.scheme.size + strlen("://") : 0;
     return text.size - (mcps__in(url.rest, "/mcp /sse /") ? 0 : url.rest.size);
+}
+
+/* The first word, if it can only be a program's name or path. */
+static size_t shown_of_command(mcps_str text)
+{
+    mcps_str program = mcps__slice(text, 0, mcps__find_any(text, " \t\r\n"));
+
+    return mcps__has_any(program, "=@") || mcps__has(program, "://") ? 0 : program.size + 1;
+}
+
+static size_t shown_of_item(const mcpl_setting *item, mcps_str text)
+{
+    const mcps_value *previous = item->key ? NULL : mcps_at(item->parent->written, item->index - 1);
+
+    if (mcpl_is_secret_name(mcps_text(previous)) || (item->key && !item->spec))
+        return 0;
+    return mcps__is_kind(item->written, MCPS_BOOLEAN) ? text.size : shown_of_argument(text);
 }
 
 static size_t shown_of_value(const mcpl_setting *setting, mcps_str text)
@@ -70,11 +89,9 @@ static size_t shown_of_value(const mcpl_setting *setting, mcps_str text)
     case MCPS_FIELD_HEADERS:
         return 0;
     case MCPS_FIELD_ARGS:
-        return is_flag ? text.size : shown_of_argument(text);
+        return shown_of_item(setting, text);
     case MCPS_FIELD_COMMAND:
-        return mcps__has(mcps__slice(text, 0, mcps__find_any(text, " \t\r\n")), "=")
-                   ? 0
-                   : mcps__slice(text, 0, mcps__find_any(text, " \t\r\n")).size + 1;
+        return setting->spec ? shown_of_command(text) : shown_of_item(setting, text);
     case MCPS_FIELD_URL:
         return shown_of_url(text);
     case MCPS_FIELD_AUTH:
@@ -84,7 +101,7 @@ static size_t shown_of_value(const mcpl_setting *setting, mcps_str text)
         /* A mapping under a public key is a mistake, and may be anything indented too far. */
         return is_flag ||
                        (key && (key->flags & MCPS__KEY_PUBLIC) && (setting->spec || !setting->key))
-                   ? text.size
+                   ? mcps__slice(text, 0, mcps__find_any(text, "=\r\n")).size
                    : 0;
     }
 }
@@ -93,7 +110,7 @@ static void mark_setting(const masker *m, const mcpl_setting *setting, bool in_s
 {
     if (setting->key) {
         mcps_str key = inside_quotes(m, mcps_spelling(setting->key));
-        size_t size = mcpl_shown_key_size(setting);
+        size_t size = mcpl_shown_key_size(m->run, setting);
 
         show_start(m, key,
                    mcpl_holds_token(m->run, key)                 ? 0
@@ -154,7 +171,8 @@ static void mark_broken_file(const masker *m)
             mcps__from(line, mcps__starts(mcps__from(line, indent), "- ") ? indent + 2 : indent);
         mcps_str key = mcps__slice(content, 0, key_size(content));
 
-        if (key.size && !mcpl_holds_token(m->run, key)) {
+        bool is_argument = content.data != line.data + indent && mcps__is(owner, "args");
+        if (key.size && !is_argument && !mcpl_holds_token(m->run, key)) {
             set(m, mcps__slice(content, 0, key.size + 1), MCPL_SHOWN);
             content = mcps__from(content, key.size + 1);
             owner = key;
@@ -170,6 +188,8 @@ static void mark_broken_file(const masker *m)
             if ((is_pattern || (mcps__is(owner, "args") && shown_of_argument(word) == word.size)) &&
                 !mcpl_holds_token(m->run, word))
                 set(m, word, MCPL_SHOWN);
+            if (!is_pattern && mcpl_is_secret_name(word))
+                owner = mcps__slice(owner, 0, 0);
         }
     }
 }

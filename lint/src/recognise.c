@@ -23,12 +23,27 @@ static bool has_any_of(mcps_str text, const char *const *needles)
     return *needles != NULL;
 }
 
-bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)
+/* Both have keys such as `servers`, but only a config says how to reach one. */
+static bool is_json_config(mcps_str text, const mcps_allocator *allocator)
 {
     static const char *const dump_keys[] = {"\"inputSchema\"", "\"input_schema\"", "\"parameters\"",
                                             NULL};
-    static const char *const config_keys[] = {
-        "mcp_servers", "\"mcpServers\"", "\"context_servers\"", "\"servers\"", "\"mcp\"", NULL};
+    static const char *const root_keys[] = {"mcp_servers", "\"mcpServers\"", "\"context_servers\"",
+                                            "\"servers\"", "\"mcp\"",        NULL};
+    static const char *const server_keys[] = {"\"command\"", "\"url\"", NULL};
+    mcps_dump *dump = NULL;
+
+    if (has_any_of(text, dump_keys) || !has_any_of(text, root_keys))
+        return false;
+
+    bool is_config = has_any_of(text, server_keys) ||
+                     mcps_dump_read(&dump, text, MCPS_READ_BORROW, allocator, NULL) != MCPS_OK;
+    mcps_dump_free(dump);
+    return is_config;
+}
+
+bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)
+{
     mcps_str name = mcps_cstr(path);
     bool json_name = mcps__ends_nocase(name, ".json") || mcps__ends_nocase(name, ".jsonl");
     bool is_config = !json_name;
@@ -37,12 +52,12 @@ bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allo
     if (is_yaml_name(path) || mcps__ends_nocase(name, ".toml"))
         return true;
     /* The start of a file tells, and a dump may be far larger than a config. */
-    bytes = mcps__slice(bytes, 0, (size_t)1 << 20);
+    bytes = mcps__slice(bytes, 0, (size_t)1 << 16);
     if (mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1, SIZE_MAX, allocator,
                         NULL) != MCPS_OK)
         return is_config;
     if (json_name || mcps__starts_like_dump(doc->text))
-        is_config = !has_any_of(doc->text, dump_keys) && has_any_of(doc->text, config_keys);
+        is_config = is_json_config(doc->text, allocator);
     mcps_doc_release(doc);
     return is_config;
 }
@@ -59,7 +74,7 @@ static bool is_root_name(mcps_str name)
            mcpl_distance(mcps__from(name, 3), mcps_cstr("servers")) <= 2;
 }
 
-static bool line_has_root_key(mcps_str line, bool *under_mcp)
+static bool line_has_root_key(mcps_str line, bool *under_mcp, bool has_servers)
 {
     mcps_str rest = mcps__from(line, mcps__span(line, " \t{\"'"));
     mcps_str name = mcps__slice(rest, 0, mcps__span_alnum(rest, "_-."));
@@ -68,23 +83,24 @@ static bool line_has_root_key(mcps_str line, bool *under_mcp)
 
     if (rest.data == line.data && name.size)
         *under_mcp = mcps__is(name, "mcp");
-    if (mcps__has(code, "mcp_servers:") || mcps__has(code, "mcp_servers\":") ||
+    if (mcps__has(code, ", mcp_servers:") || mcps__has(code, "mcp_servers\":") ||
         mcps__starts(line, "[mcp_servers"))
         return true;
     after = mcps__from(after, mcps__span(after, " \t\"'"));
     if (after.size && !mcps__is_any(after.data[0], ":="))
         return false;
     /* A server's own config may well have `mcp_server: {port: 80}`. */
-    return (is_root_name(name) && !mcps__ends_nocase(name, "server")) ||
+    return (is_root_name(name) && (has_servers || !mcps__ends_nocase(name, "server"))) ||
            (*under_mcp && mcps__is(name, "servers"));
 }
 
 bool mcpl_mentions_root_key(mcps_str text)
 {
+    bool has_servers = mcps__has(text, "    command:") || mcps__has(text, "    url:");
     bool under_mcp = false;
 
     for (mcps_str line; mcps__next_word(&text, "\r\n", &line);)
-        if (line_has_root_key(line, &under_mcp))
+        if (line_has_root_key(line, &under_mcp, has_servers))
             return true;
     return false;
 }
@@ -145,7 +161,7 @@ static bool is_mcp_server(const mcps_value *entry)
 {
     return mcpl_is_server_like(entry) &&
            (mcps__in(mcps_text(mcps_get(entry, "command")), "npx uvx") ||
-            mcps__in(mcps_text(mcps_get(entry, "type")), "stdio sse") ||
+            mcps__in(mcps_text(mcps_get(entry, "type")), "stdio sse local remote") ||
             mcps__has_nocase(mcps__slice(mcps_spelling(entry), 0, 2048), "mcp"));
 }
 
@@ -156,10 +172,9 @@ bool mcpl_is_mistaken_root(const mcps_value *key, const mcps_value *value)
 
     if (distance == 0)
         return true;
-    if (is_root_name(name) || mcps__in(name, "mcp mcps"))
-        return any_child(value, mcpl_is_server_like) ||
-               (is_root_name(name) && mcps_get(value, "command"));
-    return (distance <= 2 || mcps__is(name, "servers")) && any_child(value, is_mcp_server);
+    if (is_root_name(name))
+        return any_child(value, mcpl_is_server_like);
+    return (distance <= 2 || mcps__in(name, "servers mcp mcps")) && any_child(value, is_mcp_server);
 }
 
 bool mcpl_is_hermes_section(const mcps_value *key)

@@ -72,16 +72,35 @@ const char *mcpl_show(mcpl_run *run, mcps_str text)
     return keep(run, &run->scratch);
 }
 
-size_t mcpl_shown_key_size(const mcpl_setting *setting)
+/* `{KEY: pass,word}` makes a key, with no colon after it, of the second half of a value. */
+static bool has_no_colon(const mcpl_run *run, const mcpl_setting *setting)
+{
+    size_t end = mcps__offset(run->doc, setting->key) + setting->key->span.size;
+    mcps_str after = mcps__slice(run->doc->text, end, end + SHOWN_BYTES);
+
+    return mcps__is_nothing(setting->written) && mcps__byte(after, mcps__span(after, " \t")) != ':';
+}
+
+size_t mcpl_shown_key_size(const mcpl_run *run, const mcpl_setting *setting)
 {
     mcps_str key = mcps__python_text(setting->key);
+    mcps_str start = mcps__slice(key, 0, (size_t)SHOWN_BYTES * 2);
+    const mcps__key *owner = mcpl_governing_key(setting);
     bool has_value = !mcps__is_nothing(setting->written);
     bool is_server_name = setting->parent->parent && !setting->parent->parent->parent;
-    size_t cut = mcps__find_any(key, has_value ? "=:" : "=: ");
+    size_t cut = mcps__find_any(start, has_value ? "=:" : "=: ");
 
-    if (cut == MCPS__NOT_FOUND || (is_server_name && has_value))
+    /* A key inside an argument or a variable's value is a piece of that value. */
+    if (!setting->spec && !setting->parent->spec && owner)
+        return 0;
+    if (cut == MCPS__NOT_FOUND)
+        return has_no_colon(run, setting) ? 0 : key.size;
+    if (is_server_name && has_value && !mcps__has(start, "://"))
         return key.size;
-    return cut + 1;
+    return has_no_colon(run, setting) &&
+                   mcps__byte(run->doc->text, mcps__offset(run->doc, setting->key) - 1) == ','
+               ? 0
+               : cut + 1;
 }
 
 static void put_key(void *user, mcps__buf *buf, const mcpl_setting *setting)
@@ -89,7 +108,10 @@ static void put_key(void *user, mcps__buf *buf, const mcpl_setting *setting)
     /* A key such as `on` or `010` is named as it was typed, not as it was read. */
     bool retyped = !mcps__is_string(setting->key) && mcps_spelling(setting->key).size;
     mcps_str key = retyped ? mcps_spelling(setting->key) : mcps__python_text(setting->key);
-    size_t size = retyped ? key.size : mcpl_shown_key_size(setting);
+    size_t size = mcpl_shown_key_size(user, setting);
+
+    if (retyped && size > 0)
+        size = key.size;
 
     put_shown(user, buf, mcps__slice(key, 0, size));
     if (size < key.size)
@@ -230,9 +252,9 @@ void mcpl_settle(mcpl_run *run, mcps_str text)
 const char *mcpl_kind_name(const mcps_value *value)
 {
     static const char *const names[] = {
-        [MCPS_ABSENT] = "missing",     [MCPS_NULL] = "empty (null)", [MCPS_BOOLEAN] = "a boolean",
-        [MCPS_INTEGER] = "an integer", [MCPS_REAL] = "a number",     [MCPS_STRING] = "a string",
-        [MCPS_ARRAY] = "a list",       [MCPS_OBJECT] = "a mapping",  [MCPS_TIMESTAMP] = "a date",
+        [MCPS_ABSENT] = "missing",     [MCPS_NULL] = "null",        [MCPS_BOOLEAN] = "a boolean",
+        [MCPS_INTEGER] = "an integer", [MCPS_REAL] = "a number",    [MCPS_STRING] = "a string",
+        [MCPS_ARRAY] = "a list",       [MCPS_OBJECT] = "a mapping", [MCPS_TIMESTAMP] = "a date",
         [MCPS_BINARY] = "binary data",
     };
 
@@ -246,6 +268,9 @@ const char *mcpl_describe(mcpl_run *run, const mcpl_setting *setting)
 
     if (mcps__is_container(value) || mcps__is_nothing(value) || !key ||
         !(key->flags & MCPS__KEY_PUBLIC))
+        return mcpl_kind_name(value);
+    /* An anchored value may be a secret elsewhere, and a second line may have been swallowed. */
+    if (mcps__starts(mcps_spelling(value), "&") || mcps__has_any(mcps_spelling(value), "=\r\n"))
         return mcpl_kind_name(value);
     if (!mcps__is_string(value))
         return mcpl_format(run, "`%s`", mcpl_show(run, mcps_spelling(value)));

@@ -61,7 +61,7 @@ const char *mcpl_describe(mcpl_run *run, const mcpl_setting *setting);
 const char *mcpl_kind_name(const mcps_value *value);
 
 /* How much of a key may be shown: `KEY=value` in place of `KEY: value` puts a secret in one. */
-size_t mcpl_shown_key_size(const mcpl_setting *setting);
+size_t mcpl_shown_key_size(const mcpl_run *run, const mcpl_setting *setting);
 
 /* The key of the dialect's table that a setting is, or lies under; NULL for an unknown key. */
 const mcps__key *mcpl_governing_key(const mcpl_setting *setting);

@@ -8,23 +8,26 @@
 enum { SHORTEST_SECRET = 4 };
 
 #define SECRET_NAME                                                                                \
-    "(?:token|secret|passw(?:or)?d|passphrase|(?:api|access|secret|private)[_-]?key)"
+    "(?:secret|passw(?:or)?d|passphrase|(?:api|access|secret|private|license|ssh)[_-]?key)"
+#define SEPARATOR "(?:\\\\?[\"'])?\\s{0,8}[:=]\\s{0,8}"
+#define SCHEME "(?:(?:Bearer|Basic|Token) ++)?"
 #define QUOTED_VALUE "\\\\?\"\\K(?:[^\"\\\\]++|\\\\[^\"])++|'\\K[^']++"
-#define BARE_VALUE "\\K[^\\s&,;\"']++"
+#define VALUE "(?:" QUOTED_VALUE "|" SCHEME "\\K[^\\s&,;\"'}]++)"
 
 /* `\K` leaves the label in place, so the reader still learns what was there. */
 static const char shapes[] = MCPS__VENDOR_TOKENS
-    "|(?i)(?<![A-Za-z0-9])(?:"
+    "|(?i)" MCPS__WORD_START "(?:"
     "(?:gh[pousr]_|github_pat_|sk-)[\\w-]++"
-    "|Bearer\\s++\\K[^\\s\"']++"
-    "|Basic\\s++\\K(?-i)(?=[A-Za-z0-9+/]{1,200}?[0-9+/=A-Z])[A-Za-z0-9+/]{6,}+=*+(?i)"
-    "|Authorization[\"']?\\s{0,8}[:=]\\s{0,8}[\"']?(?:[A-Za-z]{1,12} ++)?\\K[^\\s\"']++"
-    "|key=(?:" QUOTED_VALUE "|" BARE_VALUE ")"
-    ")"
-    "|" SECRET_NAME "=(?:" QUOTED_VALUE "|" BARE_VALUE ")"
-    "|" SECRET_NAME "(?:\\\\?[\"'])?\\s{0,8}[:=]\\s{0,8}(?:" QUOTED_VALUE ")"
-    "|" SECRET_NAME ":\\s{0,8}(?=[^\\s]{0,200}?\\d)" BARE_VALUE
-    "|://[^\\s/:@]{0,256}+:\\K[^\\s/]{1,256}(?=@)";
+    "|Bearer(?:\\s++|%20)(?:" QUOTED_VALUE "|\\K[^\\s\"']++)"
+    "|Basic\\s++\\K(?-i:(?=[A-Za-z0-9+/]{1,200}?[0-9+/=A-Z]))[A-Za-z0-9+/]{6,}+=*+"
+    "|Authorization" SEPARATOR "(?:" QUOTED_VALUE "|(?:[A-Za-z]{1,12} ++)?\\K[^\\s\"']++)"
+    "|Cookie" SEPARATOR "(?:" QUOTED_VALUE "|\\K[^\\r\\n\"']++)"
+    "|key=" VALUE ")"
+    "|" SECRET_NAME SEPARATOR VALUE
+    /* Parsers say "unexpected token: x", so after a bare colon it takes a digit. */
+    "|token(?:(?=[\"'\\\\=])|(?=\\s{0,8}[:=]\\s{0,8}(?:[\"']|\\S{0,200}?\\d)))" SEPARATOR VALUE
+    "|://[^\\s/:@]{0,256}+:(?!\\d++/)\\K\\S{1,256}(?=@)"
+    "|://\\K[\\w-]{16,256}+(?=@)";
 
 struct mcps_redactor {
     mcps_doc *strings;

@@ -138,6 +138,10 @@ bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote)
     if (rest.size < 2 || mcps__is_newline(rest.data[0]))
         return fail_at(s, opening_quote, "this string is not closed on its line",
                        "add the closing quote; write a line break inside a string as `\\n`");
+    if (s->is_skimming) {
+        s->at += rest.data[0] == '\\' && !mcps__is_newline(rest.data[1]) ? 2 : 1;
+        return true;
+    }
     if (rest.data[0] != '\\')
         return fail_at(s, s->at, "a string holds a raw control character",
                        "write it as an escape, such as `\\t`");
@@ -169,8 +173,8 @@ mcps_str mcps__decode_string(mcps_doc *doc, mcps__raw_string raw)
         if (!backslash)
             break;
         rest = mcps__from(rest, plain);
-        if (rest.data[1] != 'u') {
-            out[size++] = short_escape(rest.data[1]);
+        if (unit_escape(rest) < 0) {
+            out[size++] = short_escape(mcps__byte(rest, 1));
             rest = mcps__from(rest, 2);
             continue;
         }

@@ -17,6 +17,7 @@ typedef struct mcps__scanner {
     unsigned flags;
     size_t gaps;       /* runs of whitespace so far */
     size_t extensions; /* comments and trailing commas so far */
+    bool is_skimming;  /* a raw tab or a bad escape is left for the value's own reader to refuse */
     bool too_deep;     /* mcps__skip_value() passed the nesting limit */
     mcps_status status;
     mcps_error *error;

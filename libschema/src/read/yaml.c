@@ -345,12 +345,27 @@ static bool pass_boundary(loader *l)
     return advance(l);
 }
 
+/* libyaml compares each `%TAG` line with all those before it. */
+static bool check_directives(loader *l)
+{
+    enum { MAX_DIRECTIVES = 100 };
+    mcps_str rest = l->doc->text;
+
+    for (size_t count = 0, at; (at = mcps__find(rest, mcps_cstr("%TAG"))) != MCPS__NOT_FOUND;) {
+        rest = mcps__from(rest, at + 1);
+        if (mcps__is_any(mcps__byte(rest, 3), " \t") && ++count > MAX_DIRECTIVES)
+            return fail(l, MCPS_ERR_LIMIT, (size_t)(rest.data - 1 - l->doc->text.data),
+                        "the document passes the limit of 100 %TAG directives", "remove them");
+    }
+    return true;
+}
+
 static const mcps_value *load_stream(loader *l)
 {
     node stream = {0};
     node root = {0};
 
-    if (!pass_boundary(l))
+    if (!check_directives(l) || !pass_boundary(l))
         return NULL;
     if (l->event.type == YAML_STREAM_END_EVENT)
         set_value(l, &root, mcps__new_scalar(l->doc, MCPS_NULL, mcps_cstr("null")));

@@ -11,7 +11,7 @@
     "title description annotations outputSchema output_schema execution icons _meta meta type "    \
     "strict"
 #define SERVER_MAPS "tools servers mcpServers"
-#define WRAPPERS SERVER_MAPS " result results response data body payload functions rawToolsCapture"
+#define WRAPPERS "result results response data body payload functions rawToolsCapture"
 
 /* No envelope in use is half as deep. */
 enum { MAX_ENVELOPE_DEPTH = 8 };
@@ -20,6 +20,7 @@ typedef enum finding {
     NOTHING,
     LISTS,      /* it holds lists of tools, which have been added */
     MAYBE_TOOL, /* a name, and no key that a tool would not have */
+    DESCRIBED,  /* the same, with a description */
     TOOL        /* a schema, or an OpenAI wrapper */
 } finding;
 
@@ -34,7 +35,6 @@ typedef struct place {
 typedef struct indexer {
     mcps_dump *dump;
     mcps__scanner scanner;
-    const char *rpc_error;
 } indexer;
 
 static finding scan(indexer *x, place here);
@@ -81,7 +81,9 @@ static finding scan_array(indexer *x, place here)
 
         const char *start = s->at;
         finding found = scan(x, item);
-        bool is_tool = found == TOOL || (found == MAYBE_TOOL && here.depth == 0);
+        bool is_tool = found == TOOL || (found >= MAYBE_TOOL && here.depth == 0) ||
+                       (found == DESCRIBED && mcps__same(here.key, here.server) &&
+                        !mcps__in(here.key, "prompts resources"));
         if (s->status != MCPS_OK)
             break;
         if (found == LISTS && !has_tools && !has_lists) {
@@ -111,49 +113,95 @@ static place member_place(indexer *x, place object, mcps__raw_string key)
                     false, false};
 
     member.names_servers = mcps__in(member.key, SERVER_MAPS);
-    if (object.names_servers && !mcps__in(member.key, WRAPPERS))
+    if (object.names_servers && !member.names_servers)
         member.server = member.key;
     return member;
+}
+
+/* What an object's keys have shown so far. */
+typedef struct survey {
+    bool has_schema, has_parameters, has_description, has_other_keys, is_request;
+    const char *name; /* where the value of `name` starts */
+    size_t lists;
+    mcps_str last_list_key;
+} survey;
+
+static void scan_member(indexer *x, place member, survey *seen)
+{
+    mcps_str key = member.key;
+    bool is_object = mcps__peek(&x->scanner) == '{';
+    bool is_parameters = is_object && mcps__is(key, "parameters");
+
+    if (mcps__is(key, "name"))
+        seen->name = x->scanner.at;
+    else
+        seen->has_other_keys |= !mcps__in(key, OTHER_TOOL_KEYS);
+    seen->has_schema |= mcps__in(key, SCHEMA_KEYS);
+    seen->has_parameters |= is_parameters;
+    seen->has_description |= mcps__is(key, "description");
+    seen->is_request |= mcps__is(key, "method");
+    /* A request's `params` may carry the tools of a sampling call, which are not the server's. */
+    if (seen->has_schema || (is_parameters && seen->name) || mcps__in(key, "outputSchema _meta") ||
+        (seen->is_request && mcps__is(key, "params"))) {
+        mcps__skip_value(&x->scanner, 1);
+        return;
+    }
+    finding found = scan(x, member);
+    seen->has_schema |= found >= MAYBE_TOOL && mcps__is(key, "function");
+    if (found == LISTS) {
+        seen->lists++;
+        seen->last_list_key = key;
+    }
+}
+
+static void rename_server(indexer *x, size_t mark, mcps_str from, mcps_str to)
+{
+    mcps__dump_item *entries = MCPS__ITEMS(&x->dump->entries, mcps__dump_item);
+
+    for (size_t i = mark / sizeof *entries; i < mcps_dump_count(x->dump); i++)
+        if (mcps__same(entries[i].server, from))
+            entries[i].server = to;
+}
+
+/* A lone `result` wraps a list and names no server; `[{"name": ..., "tools": ...}]` names one. */
+static void settle_server(indexer *x, size_t mark, place here, const survey *seen)
+{
+    mcps__scanner name = {x->scanner.base, seen->name, x->scanner.end};
+    mcps__raw_string raw;
+
+    if (seen->lists == 1 && mcps__in(seen->last_list_key, WRAPPERS))
+        rename_server(x, mark, seen->last_list_key, here.server);
+    if (here.key.size == 0 && here.depth > 0 && seen->name && *seen->name == '"' &&
+        mcps__scan_string(&name, &raw))
+        rename_server(x, mark, here.server, mcps__decode_string(x->dump->source, raw));
 }
 
 static finding scan_object(indexer *x, place here)
 {
     mcps__scanner *s = &x->scanner;
     size_t mark = x->dump->entries.size;
-    bool has_name = false;
-    bool has_schema = false;
-    bool has_parameters = false;
-    bool has_other_keys = false;
-    bool has_lists = false;
+    survey seen = {0};
     mcps__raw_string key;
 
     for (bool first = true; s->status == MCPS_OK && mcps__scan_member(s, first, &key);
          first = false) {
         place member = member_place(x, here, key);
-        bool is_object = mcps__peek(s) == '{';
-        bool is_schema =
-            mcps__in(member.key, SCHEMA_KEYS) || (is_object && mcps__is(member.key, "function"));
-        bool is_parameters = is_object && mcps__is(member.key, "parameters");
-        bool is_name = mcps__is(member.key, "name");
 
-        if (here.is_top && mcps__is(member.key, "error") && is_object)
-            x->rpc_error = key.text.data - 1;
-        has_name |= is_name;
-        has_schema |= is_schema;
-        has_parameters |= is_parameters;
-        has_other_keys |= !is_name && !mcps__in(member.key, OTHER_TOOL_KEYS);
-        /* A request's `params` may carry the tools of a sampling call, which are not the server's.
-         */
-        if (has_schema || is_parameters || mcps__in(member.key, "outputSchema _meta params"))
-            mcps__skip_value(s, 1);
-        else
-            has_lists |= scan(x, member) == LISTS;
+        if (here.is_top && mcps__is(member.key, "error") && mcps__peek(s) == '{')
+            x->dump->error_response = (size_t)(key.text.data - 1 - s->base);
+        scan_member(x, member, &seen);
     }
-    if (has_schema || (has_name && has_parameters && !has_lists)) {
+    if (seen.has_schema || (seen.name && seen.has_parameters && !seen.lists)) {
         x->dump->entries.size = mark;
         return TOOL;
     }
-    return has_lists ? LISTS : has_name && !has_other_keys ? MAYBE_TOOL : NOTHING;
+    if (seen.lists) {
+        settle_server(x, mark, here, &seen);
+        return LISTS;
+    }
+    return !seen.name || seen.has_other_keys ? NOTHING
+           : seen.has_description            ? DESCRIBED
+                                             : MAYBE_TOOL;
 }
 
 static finding scan(indexer *x, place here)
@@ -172,8 +220,8 @@ static mcps_status explain_no_tools(const indexer *x, mcps_error *error)
 {
     if (x->scanner.too_deep)
         return mcps__fail_depth(error, 0);
-    if (x->rpc_error)
-        return mcps__fail(error, MCPS_ERR_VALUE, (size_t)(x->rpc_error - x->scanner.base),
+    if (x->dump->error_response)
+        return mcps__fail(error, MCPS_ERR_VALUE, x->dump->error_response,
                           "capture the list again; a server may need `initialize` first",
                           "this is an error response, not a list of tools");
     return mcps__fail(error, MCPS_ERR_VALUE, 0,
@@ -185,7 +233,8 @@ static mcps_status explain_no_tools(const indexer *x, mcps_error *error)
 static mcps_status index_payloads(mcps_dump *dump, mcps_error *error)
 {
     mcps_str text = dump->source->text;
-    indexer x = {dump, {text.data, text.data, text.data + text.size, .error = error}, NULL};
+    indexer x = {
+        dump, {text.data, text.data, text.data + text.size, .is_skimming = true, .error = error}};
     mcps__scanner *s = &x.scanner;
     bool has_tools = false;
 
@@ -198,7 +247,7 @@ static mcps_status index_payloads(mcps_dump *dump, mcps_error *error)
             break;
         }
         finding found = scan(&x, (place){0, {"", 0}, {"", 0}, true, true});
-        if (found == TOOL || found == MAYBE_TOOL)
+        if (found >= MAYBE_TOOL)
             add_entry(&x, start, mcps_cstr(""));
         has_tools |= found != NOTHING;
         MCPS__PUSH(&dump->payloads, mcps__payload, {mcps__between(start, s->at), gaps == s->gaps});

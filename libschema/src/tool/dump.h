@@ -22,8 +22,9 @@ struct mcps_dump {
     mcps_doc *source;
     mcps_str framed; /* the file as it was */
     bool is_event_stream;
-    mcps__buf entries;  /* of mcps__dump_item */
-    mcps__buf payloads; /* of mcps__payload */
+    mcps__buf entries;     /* of mcps__dump_item */
+    mcps__buf payloads;    /* of mcps__payload */
+    size_t error_response; /* the offset of a JSON-RPC error among the pages, or 0 */
 };
 
 /* Blanks what is not JSON in a capture of an HTTP response or an event stream. */

@@ -52,8 +52,11 @@ static void blank_events(char *copy, mcps_str text, mcps_str rest)
             blank(copy, text, line);
             continue;
         }
-        /* Other data, such as the endpoint that a legacy server sends first, is not ours. */
-        in_json = (in_json || starts_json(data)) && !mcps__is(after_space(data), "[DONE]");
+        /* Other data, such as `[DONE]` or the endpoint that a legacy server sends first, is not
+         * ours. */
+        bool is_marker = mcps__starts(after_space(data), "[") &&
+                         mcps__is_alnum(mcps__byte(after_space(data), 1));
+        in_json = (in_json || starts_json(data)) && !is_marker;
         blank(copy, text, in_json ? mcps__between(line.data, data.data) : line);
     }
 }

@@ -52,7 +52,7 @@ void mcps__put_minified(mcps__buf *buf, mcps_str json)
         if (*at == '"') {
             do
                 at = mcps__string_stop(at + 1, end);
-            while (at < end && *at == '\\' && ++at < end);
+            while (at < end && *at != '"' && (*at != '\\' || ++at < end));
             at += at < end;
         } else if ((unsigned char)*at <= ' ') {
             mcps__put(buf, mcps__between(run, at));

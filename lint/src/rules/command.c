@@ -30,7 +30,7 @@ static const mcpl_rule rules[] = {
     "(?i)(?<![\\w.-])(?:curl|wget|nc|ncat|socat)(?![\\w.-])|/dev/tcp/"                             \
     "|\\b(?:Invoke-(?:WebRequest|RestMethod)|System\\.Net\\.WebClient)\\b"
 #define PERSISTENCE                                                                                \
-    "(?i)authorized_keys|\\.ssh/|/etc/(?:ssh\\b|pam\\.d\\b|sudoers|cron|rc\\.local|systemd)"       \
+    "(?i)authorized_keys|\\.ssh\\b|/etc/(?:ssh\\b|pam\\.d\\b|sudoers|cron|rc\\.local|systemd)"     \
     "|\\bpam_[\\w-]{1,64}+\\.so|\\bcrontab\\b|\\.(?:bashrc|bash_profile|profile|zshrc)\\b"
 
 static mcps_str base_name(mcps_str path)
@@ -88,13 +88,18 @@ static bool holds_arguments(mcps_str command)
     mcps__next_word(&rest, " \t\r\n", &first);
     if (rest.size == 0)
         return false;
-    if (!mcps__has_any(command, "/\\") || mcps__in_nocase(base_name(first), LAUNCHERS) ||
-        has_program_suffix(first) || mcps__has(first, "=") ||
-        (mcps__ends_nocase(mcps__slice(first, 0, first.size - base_name(first).size), "/bin/") &&
-         !mcps__has(rest, "/")))
+
+    mcps_str directory = mcps__slice(first, 0, first.size - base_name(first).size);
+    bool path_goes_on =
+        directory.size && mcps__has_any(rest, "/\\") && !mcps__is_lower(mcps__byte(rest, 1));
+    if (!mcps__has_any(command, "/\\") || mcps__has(first, "=") ||
+        (!path_goes_on &&
+         (mcps__in_nocase(base_name(first), LAUNCHERS) || has_program_suffix(first))) ||
+        (mcps__ends_nocase(directory, "/bin/") && !mcps__has(rest, "/")))
         return true;
     for (mcps_str word; mcps__next_word(&rest, " \t\r\n", &word);)
-        if (starts_argument(word))
+        if (starts_argument(word) ||
+            (rest.size == 0 && mcps__in(word, "serve start run stdio mcp")))
             return true;
     return false;
 }

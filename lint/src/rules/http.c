@@ -61,6 +61,11 @@ static void check_auth(mcpl_run *run, const mcpl_setting *auth)
 {
     mcps_str word = mcps__trim(mcps_text(auth->value));
 
+    if (mcps__is_nocase(word, "oauth") && !mcps__is(word, "oauth")) {
+        mcpl_report_no_effect(run, auth, "on the login command unless it is in lower case");
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, "write `oauth`");
+    }
     if (!mcps__is_string(auth->value) || mcpl_is_unresolved(auth) || word.size == 0 ||
         mcps__in_nocase(word, "oauth none"))
         return;
@@ -178,6 +183,9 @@ static void check_identity_source(mcpl_run *run, const mcpl_setting *block)
             "put the value in quotes");
     else if (!is_filled_string(value.value))
         report_identity(run, &value, "is blank", "write the value to send");
+    else if (fault_of_header_value(mcps__trim(mcps_text(value.value))))
+        report_identity(run, &value, "is not ASCII on one line, as a header must be",
+                        "write the value in ASCII");
 }
 
 static void check_identity(mcpl_run *run, const mcpl_setting *block)

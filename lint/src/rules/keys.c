@@ -219,6 +219,8 @@ static void check_other_transport(mcpl_run *run, const mcpl_setting *setting)
     /* With both `command` and `url`, that is the one thing to say. */
     if (run->server->fields[MCPS_FIELD_COMMAND] && run->server->fields[MCPS_FIELD_URL])
         return;
+    if (field == MCPS_FIELD_AUTH && !mcps__is_string(setting->value))
+        return;
     mcpl_report_no_effect(run, setting,
                           is_remote ? "on a server with a `url`" : "on a server with a `command`");
     if (field == MCPS_FIELD_ENV)

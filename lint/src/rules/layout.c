@@ -44,7 +44,7 @@ static void report_wrong_root(mcpl_run *run, const mcpl_setting *setting)
     const char *root_key = run->config->dialect->root_key;
 
     mcpl_report_on(run, &rules[ROOT_KEY], setting,
-                   "is not read; %s loads servers only from a top-level `%s`", run->client,
+                   "is not read for servers; %s loads them only from a top-level `%s`", run->client,
                    root_key);
     mcpl_point_at(run, setting->key);
     if (run->config->section.written)

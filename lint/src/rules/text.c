@@ -68,7 +68,7 @@ static const char *effect_of_whitespace(const mcpl_setting *setting)
     case MCPS_FIELD_HEADERS:
         return "fails to connect, and logs the value";
     case MCPS_FIELD_URL:
-        return "uses the address untrimmed, and fails to connect";
+        return "uses the address untrimmed, and does not reach the server";
     case MCPS_FIELD_COMMAND:
     case MCPS_FIELD_TRUST:
     case MCPS_FIELD_AUTH:

@@ -66,8 +66,7 @@ bool mcpl_require_string(mcpl_run *run, const mcpl_setting *item)
     if (mcps__is_string(value))
         return true;
     mcpl_report_on(run, &rules[UNQUOTED_VALUE], item, "is read as %s, and must be a string; %s %s",
-                   mcps__is_nothing(value) ? "null" : mcpl_kind_name(value), run->client,
-                   mcpl_governing_key(item)->effect);
+                   mcpl_kind_name(value), run->client, mcpl_governing_key(item)->effect);
     if (mcps_spelling(value).size == 0)
         mcpl_hint(run, "give it a value in quotes, or \"\" for an empty one; an unquoted `#` "
                        "starts a comment");
@@ -215,8 +214,8 @@ static void report_not_a_number(mcpl_run *run, const mcpl_setting *setting)
 
     if (mcps__is_kind(setting->written, MCPS_BOOLEAN)) {
         mcpl_report_on(run, &rules[WRONG_TYPE], setting,
-                       "is a boolean, and must be %s; %s takes it for %d", wanted, run->client,
-                       mcps_is_true(setting->written));
+                       "is a boolean, and must be %s; %s reads it as the number %d", wanted,
+                       run->client, mcps_is_true(setting->written));
         hint_example(run, setting);
         return;
     }

@@ -21,8 +21,8 @@ static const mcpl_rule rules[] = {
         {"unset-variable", MCPL_WARNING, "a variable is unset or empty on this machine",
          "The server gets the reference itself for an unset variable, and nothing for an empty "
          "one. Reported only under `--check-env`.",
-         MCPL_STDIO "args: [\"${DEMO_FOLDER}\"]\n", MCPL_STDIO "args: [\"${HOME}\"]\n",
-         "--check-env config.yaml"},
+         MCPL_DEMO "command: ls\n    args: [\"${DEMO_FOLDER}\"]\n",
+         MCPL_DEMO "command: ls\n    args: [\"${HOME}\"]\n", "--check-env config.yaml"},
 };
 
 #define LATER_BUILT_INS "userHome workspaceFolder workspaceFolderBasename pathSeparator /"
@@ -41,12 +41,31 @@ static bool is_upper_case(mcps_str name)
     return mcps__span(name, "_0123456789") < name.size;
 }
 
+/* What follows a `$` may be the rest of a password, so only words are taken for a variable's name:
+ * upper-case ones, with digits where names have them, as in S3_KEY or OAUTH2_TOKEN. */
+static const char *shown_name(mcpl_run *run, mcps_str name)
+{
+    mcps_str rest = name;
+
+    for (mcps_str word; mcps__next_word(&rest, "_", &word);)
+        if (word.size > 3 && mcps__find_any(word, "0123456789") < word.size - 1)
+            return "NAME";
+    return is_upper_case(name) ? mcpl_show(run, name) : "NAME";
+}
+
 static void report_syntax(mcpl_run *run, const mcpl_setting *setting, const char *what,
                           mcps_str name)
 {
     mcpl_report_on(run, &rules[VARIABLE_SYNTAX], setting, "holds %s; %s sends it as literal text",
                    what, run->client);
-    mcpl_hint(run, "write `${%s}`", name.size ? mcpl_show(run, name) : "NAME");
+    mcpl_hint(run, "write `${%s}`", shown_name(run, name));
+}
+
+static bool has_default(mcps_str name, mcps_str after)
+{
+    if (mcps__starts(after, ":"))
+        return name.size && mcps__is_any(mcps__byte(after, 1), "-=?+");
+    return is_upper_case(name) && mcps__starts(after, "-") && !mcps__is_upper(mcps__byte(after, 1));
 }
 
 /* Returns false if the reference has a form that can be expanded. */
@@ -70,21 +89,19 @@ static bool report_odd_reference(mcpl_run *run, const mcpl_setting *setting, mcp
     } else if (mcps__has(body, "{")) {
         report_syntax(run, setting, "a nested or doubled `${`, which is not expanded",
                       mcps_cstr(""));
-    } else if (name.size && (mcps__starts(after, ":-") || mcps__starts(after, ":=") ||
-                             mcps__starts(after, ":?") || mcps__starts(after, ":+"))) {
+    } else if (has_default(name, after)) {
         report_syntax(run, setting,
-                      mcpl_format(run, "`${%s%.2s...}`, and defaults are not supported",
-                                  mcpl_show(run, name), after.data),
+                      mcpl_format(run, "`${%s...}` with a default, which is not supported",
+                                  shown_name(run, name)),
                       name);
     } else if (name.size && mcps__starts(after, ":")) {
         /* Only after a known prefix is the rest a name; `${KEY:fallback}` may hold a secret. */
         bool is_prefix = mcps__in_nocase(name, "env input vault secret secrets file");
-        mcps_str rest = is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : mcps_cstr("");
 
         report_syntax(run, setting,
-                      mcpl_format(run, "`${%s:%s}`, and the only prefix is a lower-case `env:`",
-                                  mcpl_show(run, name), rest.size ? mcpl_show(run, rest) : "..."),
-                      is_prefix ? rest : name);
+                      mcpl_format(run, "`${%s:...}`, and the only prefix is a lower-case `env:`",
+                                  is_prefix ? mcpl_show(run, name) : shown_name(run, name)),
+                      is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : name);
     } else {
         return false;
     }
@@ -154,7 +171,7 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
             if (is_upper_case(name))
                 report_syntax(
                     run, setting,
-                    mcpl_format(run, "`${%s` with no closing brace", mcpl_show(run, name)), name);
+                    mcpl_format(run, "`${%s` with no closing brace", shown_name(run, name)), name);
         } else if (mcps__starts(rest, "${")) {
             i += mcps__find_any(rest, "}");
         } else if (mcps__starts(rest, "{env:") || mcps__starts(rest, "$env:")) {
@@ -167,7 +184,7 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
             if (is_bare_reference(text, i, name))
                 report_syntax(run, setting,
                               mcpl_format(run, "`$%s`, which is not expanded without braces",
-                                          mcpl_show(run, name)),
+                                          shown_name(run, name)),
                               name);
         }
     }

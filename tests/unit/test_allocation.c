@@ -1,0 +1,225 @@
+/* Fails each allocation of a scenario in turn. The scenario must say so, leak nothing, and never
+ * pass off a partial result as a whole one. */
+#include "support.h"
+
+#include "reporter.h"
+
+#include <mcpschema/jansson.h>
+
+#include <stdlib.h>
+
+static struct {
+    size_t calls;
+    size_t failing_call;
+    bool keeps_failing;
+    size_t live;
+} heap;
+
+static void *resize(void *user, void *block, size_t size)
+{
+    (void)user;
+    if (size == 0) {
+        heap.live -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    heap.calls++;
+    if (heap.calls == heap.failing_call || (heap.keeps_failing && heap.calls > heap.failing_call))
+        return NULL;
+    heap.live += block == NULL;
+    return realloc(block, size);
+}
+
+static const mcps_allocator failing = {resize, NULL};
+
+typedef mcps_status (*scenario)(mcps_str input, mcps__buf *out);
+
+static void sweep(scenario run, const char *path)
+{
+    mcps_str input = project_file(path);
+    mcps__buf out = mcps__buf_make(NULL);
+
+    heap.calls = heap.failing_call = 0;
+    heap.keeps_failing = false;
+    assert_ok(run(input, &out));
+
+    const char *whole = held_text(&out);
+    size_t needed = heap.calls;
+    assert_true(needed > 0 && whole[0]);
+    for (size_t turn = 0; turn < 2 * needed; turn++) {
+        heap.calls = 0;
+        heap.failing_call = turn / 2 + 1;
+        heap.keeps_failing = turn % 2;
+        out = mcps__buf_make(NULL);
+
+        mcps_status status = run(input, &out);
+        if (status != MCPS_ERR_NOMEM &&
+            (status != MCPS_OK || strcmp(mcps__buf_cstr(&out), whole) != 0))
+            fail_msg("%s: allocation %zu gave \"%s\"", path, heap.failing_call,
+                     mcps_status_text(status));
+        assert_int_equal(heap.live, 0);
+        mcps__buf_dispose(&out);
+    }
+}
+
+#define TRY(call) (status = status == MCPS_OK ? (call) : status)
+
+static mcps_status normalize_schema(mcps_str input, mcps__buf *out)
+{
+    mcps_doc *doc = NULL;
+    mcps_doc *result = NULL;
+    mcps_status status = mcps_read_json(&doc, input, 0, &failing, NULL);
+
+    TRY(mcps_normalize(&result, doc, mcps_doc_root(doc), MCPS_STEPS_BASIC));
+    TRY(mcps_write_json(mcps_doc_root(result), MCPS_FORMAT_CANONICAL, mcps__buf_sink(out),
+                        &failing));
+    for (size_t i = 0; mcps_edit_at(result, i); i++)
+        TRY(mcps_edit_pointer(mcps_edit_at(result, i), mcps__buf_sink(out)));
+    mcps_doc_release(result);
+    mcps_doc_release(doc);
+    return status;
+}
+
+static mcps_status normalize_tool(void *user, mcps_doc **out, size_t index, mcps_doc *tool,
+                                  const mcps_error *error)
+{
+    (void)index, (void)error;
+    mcps_status status = tool ? mcps_names_add(user, mcps_cstr("s"),
+                                               mcps_text(mcps_tool_name(mcps_doc_root(tool))), 0)
+                              : MCPS_OK;
+
+    return tool ? TRY(mcps_tool_normalize(out, tool, mcps_doc_root(tool), MCPS_STEPS_BASIC))
+                : status;
+}
+
+static mcps_status rewrite_dump(mcps_str input, mcps__buf *out)
+{
+    char hex[MCPS_FINGERPRINT_SIZE] = "";
+    mcps_names *names = NULL;
+    mcps_dump *dump = NULL;
+    mcps_status status = mcps_dump_read(&dump, input, 0, &failing, NULL);
+
+    TRY(mcps_names_new(&names, &failing));
+    TRY(mcps_dump_rewrite(dump, false, normalize_tool, names, mcps__buf_sink(out)));
+    TRY(mcps_names_settle(names));
+    TRY(mcps_dump_fingerprint(hex, dump));
+    mcps__putf(out, "%s %s", hex, status == MCPS_OK ? mcps_names_get(names, 0) : "");
+    mcps_names_free(names);
+    mcps_dump_free(dump);
+    return status;
+}
+
+static mcps_status use_server(const mcps_server *server, mcps_redactor *redactor, mcps__buf *out)
+{
+    char hex[MCPS_ENTRY_FINGERPRINT_SIZE] = "";
+    mcps_doc *paths = NULL;
+    mcps_status status = mcps_entry_fingerprint(hex, mcps_server_entry(server), &failing);
+
+    TRY(mcps_redactor_add_server(redactor, server));
+    TRY(mcps_find_hidden_whitespace(&paths, mcps_server_entry(server), &failing));
+    mcps__putf(out, "%s %zu", hex, mcps_count(mcps_doc_root(paths)));
+    mcps_doc_release(paths);
+    return status;
+}
+
+static mcps_status read_config(mcps_str input, mcps__buf *out)
+{
+    const mcps_value *values = NULL;
+    mcps_variables variables = variables_from(&values);
+    mcps_redactor *redactor = NULL;
+    mcps_config *config = NULL;
+    mcps_doc *dotenv = NULL;
+    mcps_status status = mcps_read_dotenv(&dotenv, mcps_cstr("A=secret\nDEPOT_TOKEN=\"${A}\\n\"\n"),
+                                          NULL, &failing, NULL);
+
+    values = mcps_doc_root(dotenv);
+    TRY(mcps_config_read(&config, input, "hermes", &variables, &failing, NULL));
+    TRY(mcps_redactor_new(&redactor, &failing));
+    for (size_t i = 0; status == MCPS_OK && mcps_config_server(config, i); i++)
+        status = use_server(mcps_config_server(config, i), redactor, out);
+    TRY(mcps_redact(redactor, mcps_cstr("a secret, and token=abc"), mcps__buf_sink(out)));
+    mcps_redactor_free(redactor);
+    mcps_config_free(config);
+    mcps_doc_release(dotenv);
+    return status;
+}
+
+static mcps_status lint(mcps_str input, mcps__buf *out)
+{
+    mcpl_linter linter;
+    mcpl_report report;
+
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, &failing);
+
+    mcps_status status =
+        mcpl_lint(&report, &linter, input.data[0] == '[' ? "tools.json" : "config.yaml", input);
+    if (status == MCPS_OK)
+        mcpl_put_report_text(out, &report, false);
+    mcpl_report_dispose(&report);
+    mcpl_linter_dispose(&linter);
+    return status;
+}
+
+static void *jansson_malloc(size_t size)
+{
+    return resize(NULL, NULL, size ? size : 1);
+}
+
+static void jansson_free(void *block)
+{
+    resize(NULL, block, 0);
+}
+
+static mcps_status through_jansson(mcps_str input, mcps__buf *out)
+{
+    json_t *schema = NULL;
+    json_t *result = NULL;
+    json_t *edits = NULL;
+    mcps_doc *doc = NULL;
+    mcps_doc *back = NULL;
+    mcps_status status = mcps_read_json(&doc, input, 0, NULL, NULL);
+
+    json_set_alloc_funcs(jansson_malloc, jansson_free);
+    TRY(mcps_to_jansson(&schema, mcps_doc_root(doc)));
+    TRY(mcps_normalize_jansson(&result, &edits, schema, MCPS_STEPS_BASIC));
+    TRY(mcps_from_jansson(&back, result, &failing));
+    TRY(mcps_write_json(mcps_doc_root(back), MCPS_FORMAT_COMPACT, mcps__buf_sink(out), NULL));
+    mcps__putf(out, "%zu", json_array_size(edits));
+    json_decref(edits);
+    json_decref(result);
+    json_decref(schema);
+    json_set_alloc_funcs(malloc, free);
+    mcps_doc_release(back);
+    mcps_doc_release(doc);
+    return status;
+}
+
+TEST(schemas)
+{
+    sweep(normalize_schema, "fuzz/seeds/json/schema.json");
+    sweep(through_jansson, "fuzz/seeds/json/schema.json");
+}
+
+TEST(dumps)
+{
+    sweep(rewrite_dump, "corpus/examples/tools.json");
+    sweep(rewrite_dump, "fuzz/seeds/dump/events.txt");
+    sweep(rewrite_dump, "fuzz/seeds/dump/envelopes.jsonl");
+}
+
+TEST(configs)
+{
+    sweep(read_config, "tests/cases/hermes/clean-anchors-merge/config.yaml");
+    sweep(read_config, "tests/cases/hermes/clean-every-key/config.yaml");
+}
+
+TEST(linting)
+{
+    sweep(lint, "fuzz/seeds/config/mistakes.yaml");
+    sweep(lint, "fuzz/seeds/dump/envelopes.jsonl");
+    sweep(lint, "tests/cases/hermes/unquoted-glob/config.yaml");
+    sweep(lint, "tests/golden/hermes/values.yaml");
+    sweep(lint, "tests/golden/hermes/layout.yaml");
+}
+
+RUN(CASE(schemas), CASE(dumps), CASE(configs), CASE(linting))
