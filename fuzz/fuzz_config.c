@@ -30,7 +30,8 @@ static void lint(mcps_str text)
         const mcpl_diagnostic *finding = mcpl_report_at(&report, i);
 
         REQUIRE(finding->position.line > 0 && finding->message[0] && finding->hint[0]);
-        REQUIRE(!strstr(finding->message, "(null);"));
+        /* What printf() makes of a table row that lacks its effect. */
+        REQUIRE(!strstr(finding->message, "Hermes (null)") || mcps__has(text, "(null)"));
     }
     mcpl_put_report_text(&out, &report, false);
     mcpl_put_report_json(&list, &report);

@@ -5,7 +5,7 @@ static mcps_status normalize(void *user, mcps_doc **out, size_t index, mcps_doc 
                              const mcps_error *error)
 {
     (void)user, (void)index;
-    REQUIRE(tool || error->message[0]);
+    REQUIRE(tool || (error && error->message[0]));
     if (tool)
         REQUIRE(mcps_tool_normalize(out, tool, mcps_doc_root(tool), MCPS_STEPS_BASIC) !=
                 MCPS_ERR_NOMEM);

@@ -161,6 +161,8 @@ def test_other_programs_files_pass(text):
         ("    cwd: =", "`=`"),
         ("    cwd: {{ x }}", "key"),
         ("---", "second document"),
+        ("```", "code fence"),
+        ("    cwd:\u00a0/x\n    lazy: true", "no-break space"),
         ("<<<<<<< HEAD", "conflict"),
     ],
 )

@@ -50,7 +50,8 @@ static const mcps__key oauth[] = {
     {"redirect_uri", MCPS__TYPE_STRING, 0, "https://example.com/callback", .effect = LOGIN_FAILS},
     {"token_endpoint_auth_method", MCPS__TYPE_CHOICE, PUBLIC, "client_secret_post", LOGIN_FAILS,
      .choices = "none client_secret_post client_secret_basic private_key_jwt"},
-    {"timeout", MCPS__TYPE_NUMBER, LENIENT | POSITIVE, "300", LOGIN_FAILS, .least = 0},
+    {"timeout", MCPS__TYPE_NUMBER, MCPS__KEY_PARSES_TEXT | POSITIVE, "300", LOGIN_FAILS,
+     .least = 0},
     /* Read by later versions. */
     {"flow", MCPS__TYPE_CHOICE, PUBLIC, "device", "does not know this flow",
      .choices = "browser device"},

@@ -38,6 +38,7 @@ static const struct {
     {"NaN", "`NaN`", "write a finite number, or `null`"},
     {"Infinity", "`Infinity`", "write a finite number, or leave the key out"},
     {"-Infinity", "`-Infinity`", "write a finite number, or leave the key out"},
+    {"```", "a Markdown code fence", "remove the lines of backticks"},
     {"<<<<<<<", "a merge conflict marker", "resolve the conflict"},
     {"\"", "a string", "add the missing punctuation before it"},
 };

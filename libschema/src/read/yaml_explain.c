@@ -50,6 +50,9 @@ static diagnosis by_character(mcps_str text, const mcps__yaml_problem *p)
     if (mcps__starts(mcps__from(line, indent), "\xC2\xA0"))
         return (diagnosis){"this line is indented with no-break spaces (U+00A0)",
                            "indent with ordinary spaces", line_start + indent};
+    if (mcps__starts(line, "```"))
+        return (diagnosis){"the file holds a Markdown code fence", "remove the lines of backticks",
+                           line_start};
     if (mcps__is_any(found, "@`%") && says(p->problem, "cannot start any token"))
         return (diagnosis){"an unquoted value cannot start with `@`, `%` or a backtick",
                            "put the value in quotes, as in \"@scope/package\"", p->offset};
@@ -57,6 +60,19 @@ static diagnosis by_character(mcps_str text, const mcps__yaml_problem *p)
         return (diagnosis){"an unquoted `${...}` cannot stand inside `[...]` or `{...}`",
                            "put the value in quotes, as in \"${NAME}\"", p->offset - 1};
     return (diagnosis){0};
+}
+
+/* libyaml notices only on a later line that such a key did not end. */
+static diagnosis by_no_break_space(mcps_str text, const mcps__yaml_problem *p)
+{
+    mcps_str line = line_around(text, p->offset);
+    size_t at = mcps__find(mcps__between(text.data, line.data + line.size), mcps_cstr(":\xC2\xA0"));
+
+    if (at == MCPS__NOT_FOUND ||
+        mcps__has_any(mcps__between(line_around(text, at).data, text.data + at), ":#"))
+        return (diagnosis){0};
+    return (diagnosis){"a no-break space (U+00A0) follows this colon", "use an ordinary space",
+                       at + 1};
 }
 
 static diagnosis by_problem(const mcps__yaml_problem *p)
@@ -161,6 +177,8 @@ mcps_status mcps__yaml_explain(mcps_error *error, mcps_str text, const mcps__yam
 
     if (!error)
         return MCPS_ERR_SYNTAX;
+    if (!known.message)
+        known = by_no_break_space(text, problem);
     if (!known.message)
         known = by_problem(problem);
     if (known.message)

@@ -321,7 +321,7 @@ mcps_status mcps_dump_tool(mcps_doc **out, const mcps_dump *dump, size_t index, 
 {
     mcps_status status = mcps__dump_entry(out, dump, index, error);
 
-    if (status != MCPS_OK || mcps_tool_name((*out)->root))
+    if (!*out || mcps_tool_name((*out)->root))
         return status;
     status = mcps__fail(error, MCPS_ERR_VALUE, mcps__offset(*out, (*out)->root),
                         "a tool is an object with a `name` and an `inputSchema`",
