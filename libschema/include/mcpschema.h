@@ -11,6 +11,7 @@
 #include <mcpschema/normalize.h>
 #include <mcpschema/redact.h>
 #include <mcpschema/tool.h>
+#include <mcpschema/validate.h>
 #include <mcpschema/value.h>
 
 #endif

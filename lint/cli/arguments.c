@@ -29,6 +29,12 @@ static const struct {
     [CLI_EXCLUDE] = {"--exclude", 0, true},
     [CLI_CONFIG] = {"--config", 0, true},
     [CLI_SERVER] = {"--server", 0, true},
+    [CLI_TARGET] = {"--target", 0, true},
+    [CLI_PROTOCOL] = {"--protocol", 0, true},
+    [CLI_NAME_PREFIX] = {"--name-prefix", 0, true},
+    [CLI_TOOL] = {"--tool", 0, true},
+    [CLI_DRAFT] = {"--draft", 0, true},
+    [CLI_REF] = {"--ref", 0, true},
     [CLI_HELP] = {"--help", 'h', false},
     [CLI_VERSION] = {"--version", 0, false},
 };

@@ -28,6 +28,12 @@ typedef enum cli_option {
     CLI_EXCLUDE,
     CLI_CONFIG,
     CLI_SERVER,
+    CLI_TARGET,
+    CLI_PROTOCOL,
+    CLI_NAME_PREFIX,
+    CLI_TOOL,
+    CLI_DRAFT,
+    CLI_REF,
     CLI_HELP,
     CLI_VERSION,
     CLI_OPERAND
@@ -97,6 +103,9 @@ void cli_check(cli *c);
 void cli_normalize(cli *c);
 void cli_tools(cli *c);
 void cli_fingerprint(cli *c);
+void cli_validate(cli *c);
+void cli_diff(cli *c);
+void cli_restore(cli *c);
 void cli_rules(cli *c);
 void cli_explain(cli *c);
 

@@ -39,6 +39,8 @@ static const command commands[] = {
      "  normalize    rewrite the schemas in tools/list dumps\n"
      "  tools        list the tools of a dump that a filter keeps\n"
      "  fingerprint  hash the servers of a config, or the tools of a dump\n"
+     "  diff         class the changes between two dumps\n"
+     "  validate     check JSON against a schema\n"
      "  rules        list the rules\n"
      "  explain      describe one rule, with an example\n"
      "\n"
@@ -80,6 +82,25 @@ static const command commands[] = {
      "For a dump, prints SHA-256 hashes that key order, tool order and layout do not move.\n"
      "\n"
      "  --format FORMAT     text (default) or json\n" VARIABLES_HELP},
+    {"validate", cli_validate,
+     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_TOOL) | CLI_TAKES(CLI_DRAFT) | CLI_TAKES(CLI_REF), 2,
+     SIZE_MAX, "INSTANCE",
+     "Usage: mcp-lint validate [OPTION]... SCHEMA INSTANCE...\n"
+     "       mcp-lint validate [OPTION]... --tool NAME DUMP INSTANCE...\n"
+     "\n"
+     "Checks JSON files against a JSON Schema, or against a tool's input schema.\n"
+     "\n"
+     "  --format FORMAT     text (default) or json\n"
+     "  --draft DRAFT       for a schema with no $schema: draft-07, 2019-09, 2020-12 (default)\n"
+     "  --ref URI=PATH      read references to URI from the file PATH, or those that start\n"
+     "                      with URI from the directory PATH; repeatable. Nothing is fetched\n"},
+    {"diff", cli_diff, CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON), 2, 2, "NEW",
+     "Usage: mcp-lint diff [OPTION]... OLD NEW\n"
+     "\n"
+     "Classes each change between two dumps: breaking, trust, unknown or compatible.\n"
+     "\n"
+     "  --format FORMAT     text (default) or json\n"
+     "  --fail-on CLASS,... exit 1 on these classes (default: all but compatible)\n"},
     {"rules", cli_rules, CLI_TAKES(CLI_FORMAT), 0, 0, "operand",
      "Usage: mcp-lint rules [--format text|json]\n"
      "\n"
@@ -109,8 +130,8 @@ static void run(cli *c, char **argv)
     else if (operands < chosen->least_operands)
         cli_usage_error(c, "no %s was given", chosen->operand);
     else if (operands > chosen->most_operands)
-        cli_usage_error(c, "%s takes %s %s", chosen->name, chosen->most_operands ? "one" : "no",
-                        chosen->operand);
+        cli_usage_error(c, "%s takes at most %zu, not %zu operands", chosen->name,
+                        chosen->most_operands, operands);
     else
         chosen->run(c);
 }

@@ -45,7 +45,39 @@ enum {
     X(ADDITIONAL_ITEMS, "additionalItems", MCPS__ONE_ALONE)                                        \
     X(UNEVALUATED_ITEMS, "unevaluatedItems", MCPS__ONE_ALONE)                                      \
     X(CONTAINS, "contains", MCPS__HOLDS_ONE)                                                       \
-    X(CONTENT_SCHEMA, "contentSchema", MCPS__HOLDS_ONE)
+    X(CONTENT_SCHEMA, "contentSchema", MCPS__HOLDS_ONE)                                            \
+    X(MINIMUM, "minimum", 0)                                                                       \
+    X(MAXIMUM, "maximum", 0)                                                                       \
+    X(FORMAT, "format", 0)                                                                         \
+    X(PATTERN, "pattern", 0)                                                                       \
+    X(MIN_LENGTH, "minLength", 0)                                                                  \
+    X(MAX_LENGTH, "maxLength", 0)                                                                  \
+    X(MIN_ITEMS, "minItems", 0)                                                                    \
+    X(MAX_ITEMS, "maxItems", 0)                                                                    \
+    X(EXCLUSIVE_MINIMUM, "exclusiveMinimum", 0)                                                    \
+    X(EXCLUSIVE_MAXIMUM, "exclusiveMaximum", 0)                                                    \
+    X(MULTIPLE_OF, "multipleOf", 0)                                                                \
+    X(UNIQUE_ITEMS, "uniqueItems", 0)                                                              \
+    X(MIN_CONTAINS, "minContains", 0)                                                              \
+    X(MAX_CONTAINS, "maxContains", 0)                                                              \
+    X(MIN_PROPERTIES, "minProperties", 0)                                                          \
+    X(MAX_PROPERTIES, "maxProperties", 0)                                                          \
+    X(DEPENDENT_REQUIRED, "dependentRequired", 0)                                                  \
+    X(CONTENT_ENCODING, "contentEncoding", 0)                                                      \
+    X(CONTENT_MEDIA_TYPE, "contentMediaType", 0)                                                   \
+    X(EXAMPLES, "examples", 0)                                                                     \
+    X(DEPRECATED, "deprecated", 0)                                                                 \
+    X(READ_ONLY, "readOnly", 0)                                                                    \
+    X(WRITE_ONLY, "writeOnly", 0)                                                                  \
+    X(NULLABLE, "nullable", 0)                                                                     \
+    X(COMMENT, "$comment", 0)                                                                      \
+    X(ID, "$id", 0)                                                                                \
+    X(ANCHOR, "$anchor", 0)                                                                        \
+    X(DYNAMIC_ANCHOR, "$dynamicAnchor", 0)                                                         \
+    X(DYNAMIC_REF, "$dynamicRef", 0)                                                               \
+    X(RECURSIVE_ANCHOR, "$recursiveAnchor", 0)                                                     \
+    X(RECURSIVE_REF, "$recursiveRef", 0)                                                           \
+    X(VOCABULARY, "$vocabulary", 0)
 
 typedef enum mcps__keyword {
 #define X(id, name, holds) MCPS__KW_##id,
@@ -68,6 +100,17 @@ static inline mcps__keyword mcps__keyword_of(const mcps_value *key)
     MCPS__KEYWORDS(X)
 #undef X
     return MCPS__KW_OTHER;
+}
+
+static inline const char *mcps__keyword_name(mcps__keyword keyword)
+{
+    static const char *const names[MCPS__KW_OTHER + 1] = {
+#define X(id, name, holds) name,
+        MCPS__KEYWORDS(X)
+#undef X
+            ""};
+
+    return names[keyword];
 }
 
 static inline unsigned mcps__keyword_traits(mcps__keyword keyword)
