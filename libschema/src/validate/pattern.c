@@ -1,0 +1,172 @@
+#include "validate/pattern.h"
+
+#include "base/unicode.h"
+#include "validate/checks.h"
+#include "validate/ecma.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+enum { STEPS_PER_BYTE = 32, HEAP_LIMIT_KIB = 128 * 1024 };
+
+static void *allocate(size_t size, void *user)
+{
+    const mcps_allocator *allocator = user;
+
+    return allocator->resize(allocator->user, NULL, size ? size : 1);
+}
+
+static void release(void *block, void *user)
+{
+    mcps__free(user, block);
+}
+
+static mcps_status compile(mcps__pattern **out, mcps_str source, mcps_allocator *allocator,
+                           int *error)
+{
+    pcre2_general_context *memory = pcre2_general_context_create(allocate, release, allocator);
+    pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
+    PCRE2_SIZE offset;
+
+    *error = PCRE2_ERROR_HEAP_FAILED;
+    if (context) {
+        pcre2_set_compile_extra_options(context, PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES);
+        *out = (mcps__pattern *)pcre2_compile(
+            (PCRE2_SPTR)source.data, source.size,
+            PCRE2_UTF | PCRE2_MATCH_UNSET_BACKREF | PCRE2_AUTO_CALLOUT, error, &offset, context);
+    }
+    pcre2_compile_context_free(context);
+    pcre2_general_context_free(memory);
+    if (*out)
+        return MCPS_OK;
+    return *error == PCRE2_ERROR_HEAP_FAILED ? MCPS_ERR_NOMEM : MCPS_ERR_LIMIT;
+}
+
+static mcps_status build(mcps__pattern **out, mcps_str source, mcps_allocator *allocator,
+                         bool properties)
+{
+    mcps__buf translated = mcps__buf_make(allocator);
+    int error = 0;
+
+    mcps__translate_pattern(&translated, source, properties);
+
+    mcps_status status = translated.status;
+    if (status == MCPS_OK)
+        status = compile(out, mcps__buf_text(&translated), allocator, &error);
+    mcps__buf_dispose(&translated);
+    return error == PCRE2_ERROR_UNKNOWN_UNICODE_PROPERTY ? MCPS_ERR_SYNTAX : status;
+}
+
+mcps_status mcps__pattern_new(mcps__pattern **out, mcps_str source, mcps_allocator *allocator)
+{
+    *out = NULL;
+
+    mcps_status status = build(out, source, allocator, true);
+    /* With an unknown property, a pattern is valid only without the `u` flag. */
+    return status == MCPS_ERR_SYNTAX ? build(out, source, allocator, false) : status;
+}
+
+void mcps__pattern_free(mcps__pattern *pattern)
+{
+    pcre2_code_free((pcre2_code *)pattern);
+}
+
+/* pcre2's own count starts again at each place in the text and leaves out the characters that a
+ * repeat runs over, so it would let a quadratic search through. */
+static int count_steps(pcre2_callout_block *block, void *user)
+{
+    mcps__matcher *matcher = user;
+    size_t position = block->current_position;
+
+    matcher->steps += 1 + (position > matcher->position ? (position - matcher->position) / 4 : 0);
+    matcher->position = position;
+    return matcher->steps > matcher->limit ? PCRE2_ERROR_MATCHLIMIT : 0;
+}
+
+static bool prepare(mcps__matcher *matcher)
+{
+    if (matcher->context)
+        return true;
+
+    pcre2_general_context *memory =
+        pcre2_general_context_create(allocate, release, &matcher->allocator);
+    if (memory && !matcher->data)
+        matcher->data = pcre2_match_data_create(1, memory);
+    if (memory && matcher->data)
+        matcher->context = pcre2_match_context_create(memory);
+    pcre2_general_context_free(memory);
+    if (!matcher->context)
+        return false;
+    pcre2_set_callout(matcher->context, count_steps, matcher);
+    pcre2_set_heap_limit(matcher->context, HEAP_LIMIT_KIB);
+    return true;
+}
+
+void mcps__matcher_dispose(mcps__matcher *matcher)
+{
+    pcre2_match_data_free(matcher->data);
+    pcre2_match_context_free(matcher->context);
+}
+
+static mcps_status search(bool *matches, mcps__matcher *matcher, const mcps__pattern *pattern,
+                          mcps_str text)
+{
+    if (!prepare(matcher))
+        return MCPS_ERR_NOMEM;
+    matcher->position = 0;
+    matcher->limit = MCPS__MATCH_LIMIT + (uint64_t)text.size * STEPS_PER_BYTE;
+    pcre2_set_match_limit(matcher->context,
+                          matcher->limit < UINT32_MAX ? (uint32_t)matcher->limit : UINT32_MAX);
+
+    int result = pcre2_match((const pcre2_code *)pattern, (PCRE2_SPTR)(text.size ? text.data : ""),
+                             text.size, 0, 0, matcher->data, matcher->context);
+    *matches = result >= 0;
+    if (result >= 0 || result == PCRE2_ERROR_NOMATCH)
+        return MCPS_OK;
+    return result == PCRE2_ERROR_NOMEMORY ? MCPS_ERR_NOMEM : MCPS_ERR_LIMIT;
+}
+
+mcps_status mcps__match(bool *matches, mcps__matcher *matcher, const mcps__pattern *pattern,
+                        mcps_str text)
+{
+    *matches = false;
+    matcher->steps = 0;
+    if (mcps__valid_utf8_prefix(text) == text.size)
+        return search(matches, matcher, pattern, text);
+
+    /* A JSON string may hold a lone surrogate, which pcre2 refuses. */
+    mcps__buf mended = mcps__buf_make(&matcher->allocator);
+    for (size_t at = 0; at < text.size;) {
+        uint32_t point = mcps__next_point(text, &at);
+
+        mcps__put_point(&mended, mcps__is_surrogate(point) ? MCPS__REPLACEMENT : point);
+    }
+    if (mended.status == MCPS_OK)
+        mcps__buf_fail(&mended, search(matches, matcher, pattern, mcps__buf_text(&mended)));
+    return mcps__buf_finish(&mended);
+}
+
+mcps_status mcps__check_pattern(mcps_str pattern, const mcps_allocator *allocator)
+{
+    mcps__buf translated = mcps__buf_make(allocator);
+
+    mcps__translate_pattern(&translated, pattern, true);
+
+    mcps_status status = mcps__buf_finish(&translated);
+    return status == MCPS_ERR_LIMIT ? MCPS_OK : status;
+}
+
+mcps_status mcps__pattern_matches(bool *matches, mcps_str pattern, mcps_str text,
+                                  const mcps_allocator *allocator)
+{
+    mcps__matcher matcher = {.allocator = mcps__allocator(allocator)};
+    mcps__pattern *compiled;
+    mcps_status status = mcps__pattern_new(&compiled, pattern, &matcher.allocator);
+
+    *matches = false;
+    if (status == MCPS_OK)
+        status = mcps__match(matches, &matcher, compiled, text);
+    mcps__pattern_free(compiled);
+    mcps__matcher_dispose(&matcher);
+    return status;
+}

@@ -1,0 +1,23 @@
+/* URI references, as RFC 3986 resolves them. */
+#ifndef MCPS_VALIDATE_URI_H
+#define MCPS_VALIDATE_URI_H
+
+#include "base/buf.h"
+
+static inline mcps_str mcps__without_fragment(mcps_str uri)
+{
+    return mcps__slice(uri, 0, mcps__find_any(uri, "#"));
+}
+
+/* Without its `#`. */
+static inline mcps_str mcps__fragment(mcps_str uri)
+{
+    return mcps__from(uri, mcps__without_fragment(uri).size + 1);
+}
+
+/* Neither has a fragment. With an empty base, a relative reference stays relative. */
+void mcps__put_resolved_uri(mcps__buf *buf, mcps_str base, mcps_str reference);
+
+void mcps__put_percent_decoded(mcps__buf *buf, mcps_str text);
+
+#endif

@@ -1,0 +1,125 @@
+/* The list of violations. Messages quote the schema, and never a value of the instance. */
+#include "base/unicode.h"
+#include "validate/evaluation.h"
+#include "write/json_write.h"
+
+enum { MAX_VIOLATIONS = 100, LONGEST_QUOTE = 160 };
+
+static mcps__member member_take(mcps_doc *doc, const char *key, mcps__buf *text)
+{
+    mcps__member member = {mcps__new_literal(doc, key),
+                           mcps__new_string(doc, mcps__buf_text(text))};
+
+    mcps__doc_absorb(doc, text);
+    return member;
+}
+
+static void put_schema_pointer(mcps__buf *buf, const mcps__frame *f, mcps__keyword keyword)
+{
+    const mcps__resource *resource = f->node->resource;
+
+    if (!f->node->value || resource->foreign) {
+        mcps__put(buf, resource->foreign ? resource->foreign->uri : resource->uri);
+        mcps__putc(buf, '#');
+    }
+    mcps__put_pointer(buf, f->node->path);
+    if (keyword != MCPS__KW_OTHER)
+        mcps__putf(buf, "/%s", mcps__keyword_name(keyword));
+}
+
+static bool record_take(const mcps__frame *f, mcps__keyword keyword, mcps__buf *message)
+{
+    mcps__evaluation *run = f->run;
+    mcps__buf instance = mcps__buf_make(&run->report->allocator);
+    mcps__buf schema = mcps__buf_make(&run->report->allocator);
+    mcps__member members[3];
+
+    mcps__put_pointer(&instance, f->path);
+    put_schema_pointer(&schema, f, keyword);
+    members[0] = member_take(run->report, "instance", &instance);
+    members[1] = member_take(run->report, "schema", &schema);
+    members[2] = member_take(run->report, "message", message);
+    MCPS__PUSH(&run->violations, mcps__ref,
+               mcps__new_object(run->report, members, MCPS__COUNT(members)));
+    if (run->report->out_of_memory || run->violations.status != MCPS_OK)
+        run->status = MCPS_ERR_NOMEM;
+    if (MCPS__LENGTH(&run->violations, mcps__ref) >= MAX_VIOLATIONS)
+        run->reporting = false;
+    return false;
+}
+
+static bool is_reporting(const mcps__frame *f)
+{
+    return f->run->reporting && f->run->status == MCPS_OK;
+}
+
+bool mcps__violate(const mcps__frame *f, mcps__keyword keyword, const char *format, ...)
+{
+    va_list args;
+
+    if (!is_reporting(f))
+        return false;
+
+    mcps__buf message = mcps__buf_make(&f->run->report->allocator);
+    va_start(args, format);
+    mcps__vputf(&message, format, args);
+    va_end(args);
+    return record_take(f, keyword, &message);
+}
+
+static void put_quoted(mcps__buf *message, const mcps_value *value)
+{
+    mcps__buf json = mcps__buf_make(&message->allocator);
+    size_t size = LONGEST_QUOTE;
+
+    mcps__put_json(&json, value, NULL);
+    while (size > 0 && mcps__is_continuation(mcps__byte(mcps__buf_text(&json), size)))
+        size--;
+    mcps__put(message, mcps__slice(mcps__buf_text(&json), 0, size));
+    mcps__puts(message, json.size > size ? "..." : "");
+    /* A YAML infinity has no JSON, which only leaves the quotation short. */
+    if (mcps__buf_finish(&json) == MCPS_ERR_NOMEM)
+        mcps__buf_fail(message, MCPS_ERR_NOMEM);
+}
+
+bool mcps__violate_quoting(const mcps__frame *f, mcps__keyword keyword, const char *before,
+                           const mcps_value *quoted, const char *after)
+{
+    if (!is_reporting(f))
+        return false;
+
+    mcps__buf message = mcps__buf_make(&f->run->report->allocator);
+    mcps__puts(&message, before);
+    put_quoted(&message, quoted);
+    mcps__puts(&message, after);
+    return record_take(f, keyword, &message);
+}
+
+static void put_types(mcps__buf *message, unsigned types)
+{
+    for (unsigned i = 0; types; i++, types >>= 1) {
+        const char *name = mcps__type_name(i);
+        unsigned rest = types >> 1;
+
+        if (!(types & 1))
+            continue;
+        if (strcmp(name, "null") != 0)
+            mcps__puts(message, mcps__is_any(name[0], "aio") ? "an " : "a ");
+        mcps__puts(message, name);
+        mcps__puts(message, !rest ? "" : rest & (rest - 1) ? ", " : " or ");
+    }
+}
+
+bool mcps__violate_type(const mcps__frame *f, mcps__keyword keyword, unsigned types)
+{
+    if (!is_reporting(f))
+        return false;
+
+    mcps__buf message = mcps__buf_make(&f->run->report->allocator);
+    unsigned own = mcps__types_of(f->instance);
+    mcps__puts(&message, "must be ");
+    put_types(&message, types);
+    mcps__puts(&message, ", not ");
+    put_types(&message, own & ~(own - 1));
+    return record_take(f, keyword, &message);
+}
