@@ -14,6 +14,9 @@
      K(DEPRECATED) | K(READ_ONLY) | K(WRITE_ONLY) | K(COMMENT) | K(ID) | K(ANCHOR) |               \
      K(DYNAMIC_ANCHOR) | K(RECURSIVE_ANCHOR) | K(VOCABULARY))
 
+/* pcre2 copies a repeated group, so a few bytes of pattern can take many thousands. */
+#define MOST_PATTERN_BYTES ((size_t)128 << 20)
+
 enum { SHORT_ENUM = 8, ADDRESS_SIZE = sizeof(uintptr_t) };
 
 void mcps__refuse(mcps__compiler *c, mcps_status status, const mcps__resource *in,
@@ -121,6 +124,11 @@ static const mcps__pattern *compile_pattern(mcps__compiler *c, const mcps__compi
 
     MCPS__PUSH(owned, void *, pattern);
     c->arena->out_of_memory |= status == MCPS_ERR_NOMEM;
+    c->pattern_bytes += mcps__pattern_size(pattern);
+    if (c->pattern_bytes > MOST_PATTERN_BYTES)
+        mcps__refuse(c, MCPS_ERR_LIMIT, node->resource, source, MCPS__KW_OTHER,
+                     (mcps__keyword_fault){"the patterns take more than the limit of 128 MiB",
+                                           "share repeated patterns through `$ref`"});
     if (status == MCPS_ERR_SYNTAX)
         mcps__refuse(
             c, MCPS_ERR_VALUE, node->resource, source, keyword,

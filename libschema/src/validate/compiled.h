@@ -35,11 +35,11 @@ typedef struct mcps__clause {
     const mcps__compiled *schema; /* its one schema, or its reference's target */
     const mcps__compiled **list;  /* or one for each item or member; NULL for what is no schema */
     union {
+        mcps_str dynamic_name; /* data is NULL unless the dynamic scope decides */
         unsigned types;
         uint64_t count;
         const mcps__identity *choices;  /* of a long `enum` */
         const mcps__pattern **patterns; /* NULL for one that pcre2 cannot run */
-        mcps_str dynamic_name;          /* data is NULL unless the dynamic scope decides */
     };
 } mcps__clause;
 

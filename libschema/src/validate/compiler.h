@@ -17,6 +17,7 @@ typedef struct mcps__compiler {
     mcps__trie fetched; /* URIs that the resolver was asked for, to places in `documents` */
     mcps__buf links;    /* of mcps__link */
     mcps__buf scratch;
+    size_t pattern_bytes;
     unsigned depth;
     mcps_status status;
     mcps_error *error;

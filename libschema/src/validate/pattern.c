@@ -71,6 +71,15 @@ void mcps__pattern_free(mcps__pattern *pattern)
     pcre2_code_free((pcre2_code *)pattern);
 }
 
+size_t mcps__pattern_size(const mcps__pattern *pattern)
+{
+    size_t size = 0;
+
+    if (pattern)
+        pcre2_pattern_info((const pcre2_code *)pattern, PCRE2_INFO_SIZE, &size);
+    return size;
+}
+
 /* pcre2's own count starts again at each place in the text and leaves out the characters that a
  * repeat runs over, so it would let a quadratic search through. */
 static int count_steps(pcre2_callout_block *block, void *user)

@@ -14,6 +14,9 @@ typedef struct mcps__pattern mcps__pattern;
 mcps_status mcps__pattern_new(mcps__pattern **out, mcps_str source, mcps_allocator *allocator);
 void mcps__pattern_free(mcps__pattern *pattern);
 
+/* The bytes that it takes; 0 for NULL. */
+size_t mcps__pattern_size(const mcps__pattern *pattern);
+
 /* The memory that one thread's matches reuse. It starts zeroed but for the allocator. */
 typedef struct mcps__matcher {
     mcps_allocator allocator;
