@@ -26,6 +26,9 @@ endif()
 add_executable(probe probe.c)
 target_link_libraries(probe PRIVATE mcplint)
 
+add_executable(compile_schemas bench/compile_schemas.c)
+target_link_libraries(compile_schemas PRIVATE mcplint)
+
 # The first python3 on PATH may be one that does not see the system's packages.
 foreach(candidate python3 /usr/bin/python3)
   execute_process(COMMAND ${candidate} -c "import pytest, yaml, jsonschema, dotenv"
