@@ -58,3 +58,27 @@ def test_required_cases(folder, count):
     total, failures = score(folder, "*.json")
     assert failures == []
     assert total == count
+
+
+@pytest.mark.parametrize(
+    ("folder", "passed", "count", "failing_files"),
+    [
+        ("draft7", 114, 118, {"content"}),
+        ("draft2019-09", 158, 158, set()),
+        ("draft2020-12", 159, 162, {"format-assertion"}),
+    ],
+)
+def test_optional_cases(folder, passed, count, failing_files):
+    total, failures = score(folder, "optional/*.json")
+    assert (total - len(failures), total) == (passed, count)
+    assert {name for name, _, _ in failures} == failing_files
+
+
+@pytest.mark.parametrize(
+    ("folder", "passed", "count"),
+    [("draft7", 328, 676), ("draft2019-09", 371, 757), ("draft2020-12", 376, 764)],
+)
+def test_optional_format_cases(folder, passed, count):
+    """`format` is an annotation, so only the cases that expect success pass."""
+    total, failures = score(folder, "optional/format/*.json")
+    assert (total - len(failures), total) == (passed, count)
