@@ -1,0 +1,135 @@
+/* The order of values and cases, and proofs that two cases share no value. */
+#include "diff/form.h"
+
+mcps__type mcps__type_of(const mcps_value *value)
+{
+    switch (value->kind) {
+    case MCPS_NULL:
+        return MCPS__TYPE_NULL;
+    case MCPS_BOOLEAN:
+        return MCPS__TYPE_BOOLEAN;
+    case MCPS_ARRAY:
+        return MCPS__TYPE_ARRAY;
+    case MCPS_OBJECT:
+        return MCPS__TYPE_OBJECT;
+    default:
+        return mcps__is_number(value) ? MCPS__TYPE_NUMBER : MCPS__TYPE_STRING;
+    }
+}
+
+/* From the digits, as a double would take 1.0000000000000000001 for 1. */
+bool mcps__is_whole(const mcps_value *number)
+{
+    mcps_str text = mcps_text(number);
+    mcps_str digits = mcps__slice(text, 0, mcps__find_any(text, "eE"));
+    size_t last = mcps__find_last(digits, "123456789");
+    size_t point = mcps__slice(digits, 0, mcps__find_any(digits, ".")).size;
+    int64_t exponent = 0;
+
+    for (size_t i = digits.size; i < text.size && exponent < INT32_MAX; i++)
+        if (mcps__is_digit(text.data[i]))
+            exponent = exponent * 10 + (text.data[i] - '0');
+    if (mcps__byte(text, digits.size + 1) == '-')
+        exponent = -exponent;
+    return last == MCPS__NOT_FOUND || exponent >= (int64_t)last - (int64_t)point + (last < point);
+}
+
+/* Decided by the least key at which the two differ, which needs no sorting. */
+static int compare_objects(const mcps_value *a, const mcps_value *b)
+{
+    const mcps_value *least = NULL;
+    int result = 0;
+
+    for (size_t i = 0; i < (size_t)a->size + b->size; i++) {
+        bool in_a = i < a->size;
+        mcps__member member = in_a ? a->members[i] : b->members[i - a->size];
+        const mcps__member *twin = mcps__find_key(in_a ? b : a, member.key);
+        int order = in_a ? mcps__compare_values(member.value, twin ? twin->value : NULL) : -!twin;
+
+        if (order && (!least || mcps__compare_scalars(member.key, least) < 0)) {
+            least = member.key;
+            result = order;
+        }
+    }
+    return result;
+}
+
+int mcps__compare_values(const mcps_value *a, const mcps_value *b)
+{
+    if (!a || !b)
+        return (a != NULL) - (b != NULL);
+
+    int order = mcps__order(mcps__type_of(a), mcps__type_of(b));
+    if (order || !mcps__is_container(a))
+        return order ? order : mcps__compare_scalars(a, b);
+    order = mcps__order(a->size, b->size);
+    if (mcps__is_object(a))
+        return order ? order : compare_objects(a, b);
+    for (size_t i = 0; !order && i < a->size; i++)
+        order = mcps__compare_values(a->items[i], b->items[i]);
+    return order;
+}
+
+int mcps__compare_cases(const mcps__case *a, const mcps__case *b)
+{
+    int order = mcps__order(a->type, b->type);
+
+    return order ? order : mcps__compare_values(a->value, b->value);
+}
+
+size_t mcps__weight(const mcps_value *value)
+{
+    return 1 + (value ? value->span.size / (mcps__is_string(value) ? 64 : 8) : 0);
+}
+
+static const mcps_value *fixed_value(const mcps_value *properties, const mcps_value *name)
+{
+    const mcps__member *member = mcps__find_member(properties, mcps_text(name));
+    const mcps_value *schema = member ? member->value : NULL;
+    const mcps_value *list = mcps_get(schema, "enum");
+
+    if (mcps_get(schema, "$ref") || mcps_get(schema, "nullable"))
+        return NULL;
+    return mcps__is_array(list) && list->size == 1 ? list->items[0] : mcps_get(schema, "const");
+}
+
+bool mcps__are_apart(mcps__budget *budget, const mcps__case *a, const mcps__case *b)
+{
+    const mcps_value *names = mcps__rule_value(a, MCPS__KW_REQUIRED);
+    const mcps_value *others = mcps__rule_value(b, MCPS__KW_REQUIRED);
+
+    if (a->type != MCPS__TYPE_OBJECT)
+        return false;
+    for (size_t i = 0; i < mcps_count(names) && mcps__spend(budget, 1); i++) {
+        const mcps_value *name = mcps_at(names, i);
+        const mcps_value *x = fixed_value(mcps__rule_value(a, MCPS__KW_PROPERTIES), name);
+        const mcps_value *y = x ? fixed_value(mcps__rule_value(b, MCPS__KW_PROPERTIES), name) : x;
+
+        if (!y || !mcps__spend(budget, mcps__weight(x) + mcps_count(others)) || mcps_equal(x, y))
+            continue;
+        for (size_t j = 0; j < mcps_count(others); j++)
+            if (mcps_equal(name, mcps_at(others, j)))
+                return true;
+    }
+    return false;
+}
+
+bool mcps__are_disjoint(mcps__budget *budget, const mcps__case *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const mcps__case *a = &cases[i];
+
+        /* Validators differ on what stands beside `$ref`, and on `nullable`. */
+        if (mcps__rules_in_force(a) & (MCPS__KW(REF) | MCPS__KW(NULLABLE)))
+            return false;
+        for (const mcps__case *b = a + 1; b < cases + count && b->type == a->type; b++) {
+            if (!mcps__spend(budget, mcps__weight(a->value)))
+                return false;
+            if (a->value && !mcps_equal(a->value, b->value))
+                break;
+            if (a->branch != b->branch && !mcps__are_apart(budget, a, b))
+                return false;
+        }
+    }
+    return true;
+}

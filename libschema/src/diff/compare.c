@@ -1,0 +1,261 @@
+#include "diff/compare.h"
+
+#include <stdio.h>
+
+#define KW MCPS__KW
+#define JOINT                                                                                      \
+    (KW(REF) | KW(ALL_OF) | KW(ANY_OF) | KW(ONE_OF) | KW(NOT) | KW(IF) | KW(DEPENDENCIES) |        \
+     KW(DEPENDENT_REQUIRED) | KW(DEPENDENT_SCHEMAS) | KW(PATTERN_PROPERTIES) | KW(CONTAINS))
+#define BY_DRAFT                                                                                   \
+    (KW(REF) | KW(MIN_CONTAINS) | KW(MAX_CONTAINS) | KW(DEPENDENCIES) | KW(DEPENDENT_REQUIRED) |   \
+     KW(DEPENDENT_SCHEMAS) | KW(UNEVALUATED_ITEMS) | KW(UNEVALUATED_PROPERTIES))
+
+/* Small schemas may take many steps for each byte, and large ones only a few. */
+enum { STEPS_A_BYTE = 256, MOST_SPARE_STEPS = 8 << 20, STEPS_A_BYTE_BEYOND = 8 };
+
+typedef struct pair {
+    enum { UNSEEN, OPEN, ASSUMED, DONE } state;
+    unsigned effects;
+} pair;
+
+typedef unsigned (*comparer)(mcps__comparison *c, const void *old, const void *new);
+
+static bool is_opaque(const mcps__side *side)
+{
+    return side->unevaluated || side->indirect;
+}
+
+static mcps_change_class class_of(const mcps__comparison *c, unsigned effect)
+{
+    if (effect == MCPS__REWORDS)
+        return MCPS_CHANGE_TRUST;
+    if (effect == MCPS__UNCLEAR || (effect != MCPS__ANNOTATES && (c->mode & MCPS__EXACTLY)))
+        return MCPS_CHANGE_UNKNOWN;
+    if (effect & c->harm)
+        return MCPS_CHANGE_BREAKING;
+    return is_opaque(&c->old) || is_opaque(&c->new) ? MCPS_CHANGE_UNKNOWN : MCPS_CHANGE_COMPATIBLE;
+}
+
+unsigned mcps__report(mcps__comparison *c, unsigned effect, const mcps__path *path,
+                      const char *format, ...)
+{
+    char message[320];
+    va_list args;
+
+    /* Past the budget, parts are missing and what seems a change may be none. */
+    if (!mcps__spend(c->budget, 1) || (c->mode & MCPS__PROBING))
+        return effect;
+    va_start(args, format);
+    (void)vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    path = mcps__either(path, mcps__either(c->new.root.path, c->old.root.path));
+    mcps__spend(c->budget, mcps__add_change(c->diff, class_of(c, effect), path, "%s", message) / 8);
+    return effect;
+}
+
+static size_t find_pair(mcps__comparison *c, uint32_t old, uint32_t new)
+{
+    const uint32_t ids[] = {c->mode, old, new};
+    unsigned char bytes[sizeof ids];
+    mcps_str key = {(const char *)bytes, sizeof bytes};
+
+    /* High bytes first, so that keys share their beginnings. */
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (unsigned char)(ids[i % 3] >> (24 - i / 3 * 8));
+
+    size_t index = mcps__trie_get(&c->index, key);
+    if (index != MCPS__NOT_FOUND)
+        return index;
+    index = MCPS__LENGTH(&c->pairs, pair);
+    MCPS__PUSH(&c->pairs, pair, {UNSEEN, 0});
+    if (c->pairs.status != MCPS_OK || !mcps__trie_set(&c->index, key, index))
+        c->doc->out_of_memory = true;
+    return index;
+}
+
+static void close_pair(mcps__comparison *c, size_t index, unsigned effects, size_t mark)
+{
+    pair *pairs = MCPS__ITEMS(&c->pairs, pair);
+    bool probing = c->mode & MCPS__PROBING;
+
+    /* What agreed while this pair was wrongly taken to agree has to be probed again. */
+    if (probing && effects && pairs[index].state == ASSUMED) {
+        for (size_t i = mark; i < MCPS__LENGTH(&c->agreed, size_t); i++)
+            pairs[MCPS__ITEMS(&c->agreed, size_t)[i]].state = UNSEEN;
+        c->agreed.size = mark * sizeof(size_t);
+    }
+    pairs[index] = (pair){DONE, effects};
+    if (probing && !effects)
+        MCPS__PUSH(&c->agreed, size_t, index);
+}
+
+static unsigned once(mcps__comparison *c, size_t index, comparer compare, const void *old,
+                     const void *new)
+{
+    if (!mcps__spend(c->budget, 1))
+        return MCPS__UNCLEAR;
+
+    pair *known = &MCPS__ITEMS(&c->pairs, pair)[index];
+    if (known->state != UNSEEN) {
+        known->state = known->state == DONE ? DONE : ASSUMED;
+        return known->effects;
+    }
+    if (!mcps__descend(c->budget))
+        return MCPS__UNCLEAR;
+    known->state = OPEN;
+
+    size_t mark = MCPS__LENGTH(&c->agreed, size_t);
+    unsigned effects = compare(c, old, new);
+    c->budget->depth--;
+    close_pair(c, index, effects, mark);
+    return effects;
+}
+
+static unsigned diff_forms(mcps__comparison *c, const void *a, const void *b)
+{
+    const mcps__form *old = a;
+    const mcps__form *new = b;
+    unsigned effects = mcps__diff_notes(c, old->notes, new->notes);
+
+    return effects | mcps__match_cases(c, old, new);
+}
+
+static unsigned diff_cases(mcps__comparison *c, const void *a, const void *b)
+{
+    const mcps__case *old = a;
+    const mcps__case *new = b;
+    uint64_t rules = mcps__rules_in_force(old) | mcps__rules_in_force(new);
+    unsigned effects = mcps__diff_notes(c, old->notes, new->notes);
+
+    if (c->old.draft != c->new.draft && (rules & BY_DRAFT))
+        effects |= mcps__report(c, MCPS__UNCLEAR, mcps__either(new->path, old->path),
+                                "`$schema` changed, and the drafts read this schema differently");
+    effects |= mcps__diff_scalars(c, old, new);
+    if (rules && old->type == MCPS__TYPE_OBJECT)
+        effects |= mcps__diff_object(c, old, new);
+    if (rules && old->type == MCPS__TYPE_ARRAY)
+        effects |= mcps__diff_array(c, old, new);
+    return effects | mcps__diff_applicators(c, old, new);
+}
+
+unsigned mcps__compare_pair(mcps__comparison *c, const mcps__case *old, const mcps__case *new,
+                            unsigned mode)
+{
+    unsigned outer = c->mode;
+
+    c->mode |= mode | (mcps__rules_in_force(old) & JOINT ? MCPS__JOINTLY : 0);
+
+    unsigned effects = once(c, find_pair(c, old->id, new->id), diff_cases, old, new);
+    c->mode = outer;
+    return effects;
+}
+
+unsigned mcps__compare_forms(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
+                             unsigned mode)
+{
+    unsigned outer = c->mode;
+
+    if (!old || !new) {
+        c->budget->spent = true;
+        return MCPS__UNCLEAR;
+    }
+    c->mode |= mode;
+
+    unsigned effects = once(c, find_pair(c, old->id, new->id), diff_forms, old, new);
+    c->mode = outer;
+    return effects;
+}
+
+unsigned mcps__compare_schemas(mcps__comparison *c, mcps__place old, mcps__place new, unsigned mode)
+{
+    if (!old.value && !new.value)
+        return 0;
+
+    const mcps__form *before = mcps__form_of(&c->old, old);
+    return mcps__compare_forms(c, before, mcps__form_of(&c->new, new), mode);
+}
+
+static mcps__form only(mcps__form form, mcps__type type)
+{
+    for (; form.count && form.cases->type != type; form.count--)
+        form.cases++;
+    while (form.count && form.cases[form.count - 1].type != type)
+        form.count--;
+    return form;
+}
+
+unsigned mcps__compare_as(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
+                          mcps__type type)
+{
+    if (!old || !new || !mcps__spend(c->budget, old->count + new->count))
+        return mcps__compare_forms(c, NULL, NULL, 0);
+
+    mcps__form before = only(*old, type);
+    mcps__form after = only(*new, type);
+    return diff_forms(c, &before, &after);
+}
+
+static void compare_roots(mcps__comparison *c)
+{
+    const mcps__form *old = mcps__form_of(&c->old, c->old.root);
+    const mcps__form *new = mcps__form_of(&c->new, c->new.root);
+
+    /* Arguments are an object, whatever else the schema would let through. */
+    if (c->is_output)
+        mcps__compare_forms(c, old, new, 0);
+    else
+        mcps__compare_as(c, old, new, MCPS__TYPE_OBJECT);
+}
+
+static void compare_definitions(mcps__comparison *c, const char *key)
+{
+    mcps__place old = mcps__place_member(c->doc, c->old.root, mcps_cstr(key));
+    mcps__place new = mcps__place_member(c->doc, c->new.root, mcps_cstr(key));
+
+    if ((c->old.indirect || c->new.indirect) && !mcps_equal(old.value, new.value))
+        mcps__report(c, MCPS__UNCLEAR, mcps__either(new.path, old.path),
+                     "`%s` %s, and not every reference can be followed", key,
+                     mcps__verb(old.value, new.value));
+}
+
+static size_t steps_for(const mcps_value *old, const mcps_value *new)
+{
+    uint64_t bytes = 16 + mcps_spelling(old).size + mcps_spelling(new).size;
+    uint64_t spare = bytes * STEPS_A_BYTE;
+    uint64_t steps =
+        (spare < MOST_SPARE_STEPS ? spare : MOST_SPARE_STEPS) + bytes * STEPS_A_BYTE_BEYOND;
+
+    return steps < UINT32_MAX ? (size_t)steps : UINT32_MAX;
+}
+
+void mcps__diff_schemas(mcps_diff *diff, mcps_doc *scratch, mcps__place old, mcps__place new,
+                        bool is_output)
+{
+    if (mcps_equal(old.value, new.value))
+        return;
+
+    mcps__budget budget = {scratch, steps_for(old.value, new.value), 0, false};
+    mcps__comparison c = {.diff = diff,
+                          .doc = scratch,
+                          .budget = &budget,
+                          .old = mcps__side_make(&budget, old),
+                          .new = mcps__side_make(&budget, new),
+                          .is_output = is_output,
+                          .harm = is_output ? MCPS__WIDENS : MCPS__NARROWS,
+                          .index = mcps__trie_make(&scratch->allocator),
+                          .pairs = mcps__buf_make(&scratch->allocator),
+                          .agreed = mcps__buf_make(&scratch->allocator)};
+
+    compare_roots(&c);
+    mcps__diff_unused(&c);
+    compare_definitions(&c, "$defs");
+    compare_definitions(&c, "definitions");
+    if (budget.spent)
+        mcps__add_change(diff, MCPS_CHANGE_UNKNOWN, mcps__either(new.path, old.path),
+                         "the schemas differ, and comparing them passed the work limit");
+    mcps__side_dispose(&c.old);
+    mcps__side_dispose(&c.new);
+    mcps__trie_dispose(&c.index);
+    mcps__doc_absorb(scratch, &c.pairs);
+    mcps__doc_absorb(scratch, &c.agreed);
+}

@@ -1,0 +1,94 @@
+/* The comparison of two schemas. Each pair of parts is reported on once, and a pair that is met
+ * again is taken to agree, which is how recursion ends. A probe compares without reporting; it only
+ * chooses which parts to pair, so a wrong guess costs precision and never soundness. */
+#ifndef MCPS_DIFF_COMPARE_H
+#define MCPS_DIFF_COMPARE_H
+
+#include "diff/changes.h"
+#include "diff/form.h"
+
+/* What a change does. Comparisons return the set of all that they found. */
+enum {
+    MCPS__NARROWS = 1 << 0,
+    MCPS__WIDENS = 1 << 1,
+    MCPS__UNCLEAR = 1 << 2,
+    MCPS__REWORDS = 1 << 3,
+    MCPS__ANNOTATES = 1 << 4
+};
+
+enum {
+    MCPS__PROBING = 1 << 0,
+    MCPS__EXACTLY = 1 << 1, /* under a keyword such as `not`, where wider may mean narrower */
+    MCPS__JOINTLY = 1 << 2  /* other schemas describe the same value */
+};
+
+typedef struct mcps__comparison {
+    mcps_diff *diff;
+    mcps_doc *doc;
+    mcps__budget *budget;
+    mcps__side old;
+    mcps__side new;
+    bool is_output;
+    unsigned harm; /* the effect that breaks a caller */
+    unsigned mode;
+    mcps__trie index; /* from two ids and a mode into `pairs` */
+    mcps__buf pairs;
+    mcps__buf agreed; /* the probed pairs that showed no change, oldest first */
+} mcps__comparison;
+
+static inline const char *mcps__verb(const mcps_value *old, const mcps_value *new)
+{
+    return !old ? "added" : !new ? "removed" : "changed";
+}
+
+static inline const mcps__path *mcps__either(const mcps__path *new, const mcps__path *old)
+{
+    return new ? new : old;
+}
+
+/* compare.c */
+
+void mcps__diff_schemas(mcps_diff *diff, mcps_doc *scratch, mcps__place old, mcps__place new,
+                        bool is_output);
+
+/* Returns `effect`. */
+unsigned mcps__report(mcps__comparison *c, unsigned effect, const mcps__path *path,
+                      const char *format, ...) MCPS__PRINTF(4, 5);
+
+/* Each adds `mode` to the current one for as long as it runs. An absent schema accepts anything. */
+unsigned mcps__compare_schemas(mcps__comparison *c, mcps__place old, mcps__place new,
+                               unsigned mode);
+unsigned mcps__compare_forms(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
+                             unsigned mode);
+unsigned mcps__compare_pair(mcps__comparison *c, const mcps__case *old, const mcps__case *new,
+                            unsigned mode);
+
+/* For a place where only values of one type can occur. */
+unsigned mcps__compare_as(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
+                          mcps__type type);
+
+/* match.c: pairs the cases of two forms. */
+unsigned mcps__match_cases(mcps__comparison *c, const mcps__form *old, const mcps__form *new);
+
+/* notes.c */
+unsigned mcps__diff_notes(mcps__comparison *c, const mcps__layer *old, const mcps__layer *new);
+
+/* unused.c */
+void mcps__diff_unused(mcps__comparison *c);
+
+/* scalars.c: the keywords that hold no schema. */
+unsigned mcps__diff_scalars(mcps__comparison *c, const mcps__case *old, const mcps__case *new);
+
+typedef enum mcps__answer { MCPS__NO, MCPS__MAYBE, MCPS__YES } mcps__answer;
+
+/* Whether a case that has no value of its own accepts one of its type. */
+mcps__answer mcps__admits(const mcps__case *c, const mcps_value *value);
+
+/* objects.c */
+unsigned mcps__diff_object(mcps__comparison *c, const mcps__case *old, const mcps__case *new);
+
+/* applicators.c */
+unsigned mcps__diff_array(mcps__comparison *c, const mcps__case *old, const mcps__case *new);
+unsigned mcps__diff_applicators(mcps__comparison *c, const mcps__case *old, const mcps__case *new);
+
+#endif

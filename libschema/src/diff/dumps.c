@@ -1,0 +1,216 @@
+/* Pairs the tools of two dumps by server and name. */
+#include "diff/changes.h"
+
+#include "tool/dump.h"
+
+#include <stdlib.h>
+
+/* Up to this many entries of one name are tried against each other, to find the unchanged ones. */
+enum { FEW_REPEATS = 8 };
+
+typedef struct entry {
+    mcps_str server;
+    mcps_str name;
+    size_t index;
+    bool read_only;
+    bool paired;
+    char fingerprint[MCPS_FINGERPRINT_SIZE]; /* only for a name that is repeated */
+} entry;
+
+typedef struct group {
+    const mcps_dump *dump;
+    entry *entries;
+    size_t count;
+} group;
+
+static int by_name(const void *a, const void *b)
+{
+    const entry *left = a;
+    const entry *right = b;
+    int order = mcps__compare(left->server, right->server);
+
+    return order ? order : mcps__compare(left->name, right->name);
+}
+
+static int by_fingerprint(const void *a, const void *b)
+{
+    const entry *left = a;
+    const entry *right = b;
+    int order = strcmp(left->fingerprint, right->fingerprint);
+
+    return order ? order : mcps__order(left->index, right->index);
+}
+
+static bool is_keyed(const mcps_dump *dump)
+{
+    for (size_t i = 0; i < mcps_dump_count(dump); i++)
+        if (mcps_dump_server(dump, i).size)
+            return true;
+    return false;
+}
+
+static group list_tools(mcps_diff *diff, mcps__buf *entries, const mcps_dump *dump, bool keyed,
+                        const char *age)
+{
+    mcps_str server = mcps_cstr("");
+
+    for (size_t i = 0; i < mcps_dump_count(dump) && !diff->arena->out_of_memory; i++) {
+        mcps_doc *tool;
+        mcps_error error;
+        mcps_status status = mcps_dump_tool(&tool, dump, i, &error);
+
+        if (keyed && !mcps__same(server, mcps_dump_server(dump, i)))
+            server = mcps__copy(diff->arena, mcps_dump_server(dump, i));
+        if (tool)
+            MCPS__PUSH(entries, entry,
+                       {server, mcps__copy(diff->arena, mcps_text(mcps_tool_name(tool->root))), i,
+                        mcps_tool_is_read_only(tool->root)});
+        else if (status == MCPS_ERR_NOMEM)
+            diff->arena->out_of_memory = true;
+        else
+            mcps__add_change(diff, MCPS_CHANGE_UNKNOWN, NULL, "entry %zu of the %s dump: %s", i + 1,
+                             age, error.message);
+        mcps_doc_release(tool);
+    }
+    mcps__buf_sort(entries, sizeof(entry), by_name);
+    return (group){dump, MCPS__ITEMS(entries, entry), MCPS__LENGTH(entries, entry)};
+}
+
+/* The entry was built once already, so only memory can fail. */
+static mcps_doc *build(mcps_diff *diff, group from, size_t index)
+{
+    mcps_doc *tool;
+
+    if (mcps_dump_tool(&tool, from.dump, from.entries[index].index, NULL) != MCPS_OK)
+        diff->arena->out_of_memory = true;
+    return tool;
+}
+
+static void compare_entries(mcps_diff *diff, group old, size_t i, group new, size_t j)
+{
+    mcps_doc *before = build(diff, old, i);
+    mcps_doc *after = build(diff, new, j);
+
+    if (before && after)
+        mcps__diff_tool(diff, before->root, after->root);
+    mcps_doc_release(after);
+    mcps_doc_release(before);
+}
+
+static void sort_repeats(mcps_diff *diff, group repeats)
+{
+    for (size_t i = 0; i < repeats.count; i++) {
+        mcps_doc *tool = build(diff, repeats, i);
+
+        if (tool && mcps_tool_fingerprint(repeats.entries[i].fingerprint, tool->root,
+                                          &diff->arena->allocator) == MCPS_ERR_NOMEM)
+            diff->arena->out_of_memory = true;
+        mcps_doc_release(tool);
+    }
+    qsort(repeats.entries, repeats.count, sizeof(entry), by_fingerprint);
+}
+
+static void pair_unchanged(mcps_diff *diff, group old, group new)
+{
+    size_t mark = diff->changes.size;
+
+    for (size_t i = 0; i < old.count; i++) {
+        for (size_t j = 0; j < new.count && !old.entries[i].paired; j++) {
+            if (new.entries[j].paired)
+                continue;
+            compare_entries(diff, old, i, new, j);
+            old.entries[i].paired = new.entries[j].paired = diff->changes.size == mark;
+            diff->changes.size = mark;
+        }
+    }
+}
+
+static void compare_repeats(mcps_diff *diff, group old, group new)
+{
+    sort_repeats(diff, old);
+    sort_repeats(diff, new);
+    if (old.count <= FEW_REPEATS && new.count <= FEW_REPEATS)
+        pair_unchanged(diff, old, new);
+    if (old.count != new.count)
+        mcps__add_change(diff, MCPS_CHANGE_UNKNOWN, NULL,
+                         "the number of tools with this name went from %zu to %zu", old.count,
+                         new.count);
+    for (size_t i = 0, j = 0; j < new.count; j++) {
+        while (i < old.count && old.entries[i].paired)
+            i++;
+        if (new.entries[j].paired)
+            continue;
+        if (i < old.count)
+            compare_entries(diff, old, i++, new, j);
+        else if (!new.entries[j].read_only)
+            mcps__add_change(diff, MCPS_CHANGE_TRUST, NULL, "new tool that may write");
+    }
+}
+
+static void compare_groups(mcps_diff *diff, group old, group new)
+{
+    bool writes = false;
+
+    for (size_t i = 0; i < new.count; i++)
+        writes |= !new.entries[i].read_only;
+    if (new.count == 0)
+        mcps__add_change(diff, MCPS_CHANGE_BREAKING, NULL, "tool removed");
+    else if (old.count == 0 && writes)
+        mcps__add_change(diff, MCPS_CHANGE_TRUST, NULL, "new tool that may write");
+    else if (old.count == 0)
+        mcps__add_change(diff, MCPS_CHANGE_COMPATIBLE, NULL, "new read-only tool");
+    else if (old.count == 1 && new.count == 1)
+        compare_entries(diff, old, 0, new, 0);
+    else
+        compare_repeats(diff, old, new);
+}
+
+static group take_named(group *rest, const entry *like)
+{
+    group taken = {rest->dump, rest->entries, 0};
+
+    for (; rest->count && by_name(rest->entries, like) == 0; rest->count--, rest->entries++)
+        taken.count++;
+    return taken;
+}
+
+static void compare_lists(mcps_diff *diff, group old, group new)
+{
+    while ((old.count || new.count) && !diff->arena->out_of_memory) {
+        bool old_first = !new.count || (old.count && by_name(old.entries, new.entries) < 0);
+        const entry *next = old_first ? old.entries : new.entries;
+
+        diff->server = next->server;
+        diff->tool = next->name;
+        compare_groups(diff, take_named(&old, next), take_named(&new, next));
+    }
+}
+
+mcps_status mcps_diff_new(mcps_diff **out, const mcps_dump *before, const mcps_dump *after)
+{
+    const mcps_allocator *allocator = &before->source->allocator;
+    mcps_doc *arena = mcps__doc_new(allocator);
+    mcps_diff *diff = arena ? mcps__alloc(arena, sizeof *diff) : NULL;
+    mcps__buf old_entries = mcps__buf_make(allocator);
+    mcps__buf new_entries = mcps__buf_make(allocator);
+    bool keyed = is_keyed(before) && is_keyed(after);
+
+    *out = NULL;
+    if (!diff) {
+        mcps_doc_release(arena);
+        return MCPS_ERR_NOMEM;
+    }
+    *diff = (mcps_diff){arena, mcps__buf_make(allocator), mcps_cstr(""), mcps_cstr("")};
+
+    group old = list_tools(diff, &old_entries, before, keyed, "old");
+    compare_lists(diff, old, list_tools(diff, &new_entries, after, keyed, "new"));
+    mcps__doc_absorb(arena, &old_entries);
+    mcps__doc_absorb(arena, &new_entries);
+    if (arena->out_of_memory) {
+        mcps_diff_free(diff);
+        return MCPS_ERR_NOMEM;
+    }
+    mcps__settle_changes(diff);
+    *out = diff;
+    return MCPS_OK;
+}

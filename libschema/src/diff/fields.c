@@ -1,0 +1,170 @@
+/* Compares two versions of a tool, field by field. */
+#include "diff/compare.h"
+
+#include "tool/tool.h"
+
+typedef struct fields {
+    mcps_diff *diff;
+    mcps_doc *scratch;
+    mcps__place old;
+    mcps__place new;
+} fields;
+
+typedef void (*field_comparer)(const fields *f, mcps_str key);
+
+static fields field_of(const fields *f, mcps_str key)
+{
+    return (fields){f->diff, f->scratch, mcps__place_member(f->scratch, f->old, key),
+                    mcps__place_member(f->scratch, f->new, key)};
+}
+
+static bool is_blank(const mcps_value *value)
+{
+    return mcps__is_nothing(value) ||
+           ((mcps__is_container(value) || mcps__is_string(value)) && value->size == 0);
+}
+
+static void compare_plainly(const fields *f, mcps_str key, mcps_change_class class)
+{
+    const mcps_value *old = is_blank(f->old.value) ? NULL : f->old.value;
+    const mcps_value *new = is_blank(f->new.value) ? NULL : f->new.value;
+
+    if (!mcps_equal(old, new))
+        mcps__add_change(f->diff, class, f->new.value ? f->new.path : f->old.path, "`%.*s` %s",
+                         MCPS__QUOTE(key), mcps__verb(old, new));
+}
+
+static void compare_members(const fields *f, mcps_str key, field_comparer compare)
+{
+    const mcps_value *sides[] = {f->old.value, f->new.value};
+
+    for (size_t side = 0; side < 2; side++) {
+        if (!mcps__is_object(sides[side]) && !is_blank(sides[side])) {
+            compare_plainly(f, key, MCPS_CHANGE_UNKNOWN);
+            continue;
+        }
+        for (size_t i = 0; i < mcps_count(sides[side]); i++) {
+            mcps_str name = mcps_text(mcps_key_at(sides[side], i));
+            fields member = field_of(f, name);
+
+            if (side == 0 || !member.old.value)
+                compare(&member, name);
+        }
+    }
+}
+
+static bool is_hint(const mcps_value *value)
+{
+    return mcps__is_nothing(value) || value->kind == MCPS_BOOLEAN;
+}
+
+static void compare_hint(const fields *f, mcps_str key, bool fallback)
+{
+    bool was = fallback ? !mcps__is_false(f->old.value) : mcps_is_true(f->old.value);
+    bool is = fallback ? !mcps__is_false(f->new.value) : mcps_is_true(f->new.value);
+
+    if (was != is)
+        mcps__add_change(f->diff, MCPS_CHANGE_TRUST, f->new.value ? f->new.path : f->old.path,
+                         "`%.*s` turned %s", MCPS__QUOTE(key), is ? "on" : "off");
+    else if (!is_hint(f->old.value) || !is_hint(f->new.value))
+        compare_plainly(f, key, MCPS_CHANGE_UNKNOWN);
+}
+
+static void compare_other(const fields *f, mcps_str key)
+{
+    compare_plainly(f, key,
+                    mcps__in(key, "description title") ? MCPS_CHANGE_TRUST : MCPS_CHANGE_UNKNOWN);
+}
+
+static void compare_annotation(const fields *f, mcps_str key)
+{
+    if (mcps__in(key, "readOnlyHint idempotentHint"))
+        compare_hint(f, key, false);
+    else if (mcps__in(key, "destructiveHint openWorldHint"))
+        compare_hint(f, key, true);
+    else
+        compare_other(f, key);
+}
+
+/* As compare_other(), for a field whose absence means `word`. */
+static void compare_with_default(fields f, mcps_str key, const char *word)
+{
+    f.old.value = mcps__string_is(f.old.value, word) ? NULL : f.old.value;
+    f.new.value = mcps__string_is(f.new.value, word) ? NULL : f.new.value;
+    compare_other(&f, key);
+}
+
+static void compare_execution(const fields *f, mcps_str key)
+{
+    compare_with_default(*f, key, mcps__is(key, "taskSupport") ? "forbidden" : "");
+}
+
+static void compare_field(const fields *f, mcps_str key)
+{
+    if (mcps__is(key, "annotations"))
+        compare_members(f, key, compare_annotation);
+    else if (mcps__is(key, "execution"))
+        compare_members(f, key, compare_execution);
+    else
+        compare_with_default(*f, key, mcps__is(key, "type") ? "function" : "");
+}
+
+/* A tool's schemas, and its other fields with any wrapper taken off. */
+typedef struct parts {
+    mcps__place input;
+    mcps__place output;
+    mcps__place body;
+    mcps__place wrapper;
+} parts;
+
+static mcps__place take(mcps_doc *scratch, mcps__place *from, const char *key)
+{
+    mcps__place taken = mcps__place_member(scratch, *from, mcps_cstr(key));
+
+    if (taken.value)
+        from->value = mcps__without(scratch, from->value, key);
+    return mcps__is_nothing(taken.value) ? (mcps__place){0} : taken;
+}
+
+static parts parts_of(mcps_doc *scratch, const mcps_value *tool)
+{
+    mcps__tool_shape shape = mcps__tool_shape_of(tool);
+    parts p = {.body = {tool, NULL}};
+
+    if (shape.body != tool) {
+        p.wrapper = p.body;
+        p.body = take(scratch, &p.wrapper, "function");
+    }
+
+    bool snake = mcps__is_nothing(mcps_get(shape.body, "outputSchema"));
+    p.input = take(scratch, &p.body, shape.schema_key);
+    p.output = take(scratch, &p.body, snake ? "output_schema" : "outputSchema");
+    return p;
+}
+
+void mcps__diff_tool(mcps_diff *diff, const mcps_value *before, const mcps_value *after)
+{
+    if (mcps_equal(before, after))
+        return;
+
+    mcps_doc *scratch = mcps__doc_new(&diff->arena->allocator);
+    if (!scratch) {
+        diff->arena->out_of_memory = true;
+        return;
+    }
+
+    parts old = parts_of(scratch, before);
+    parts new = parts_of(scratch, after);
+    compare_members(&(fields){diff, scratch, old.body, new.body}, mcps_cstr(""), compare_field);
+    compare_members(&(fields){diff, scratch, old.wrapper, new.wrapper}, mcps_cstr(""),
+                    compare_field);
+    mcps__diff_schemas(diff, scratch, old.input, new.input, false);
+    if (old.output.value && new.output.value)
+        mcps__diff_schemas(diff, scratch, old.output, new.output, true);
+    else if (old.output.value)
+        mcps__add_change(diff, MCPS_CHANGE_BREAKING, old.output.path, "output schema removed");
+    else if (new.output.value)
+        mcps__add_change(diff, MCPS_CHANGE_COMPATIBLE, new.output.path, "output schema added");
+    diff->arena->out_of_memory |= scratch->out_of_memory;
+    mcps_doc_release(scratch);
+}

@@ -1,0 +1,255 @@
+#include "diff/form.h"
+
+#define KW MCPS__KW
+#define APPLICATORS (KW(REF) | KW(ALL_OF) | KW(ANY_OF) | KW(ONE_OF))
+#define VALUES (KW(CONST) | KW(ENUM))
+#define ALL_TYPES ((1U << MCPS__TYPE_INTEGER) - 1)
+
+enum { CASE_COST = 4 };
+
+typedef const mcps__form *form_ref;
+
+typedef struct reader {
+    mcps__side *side;
+    mcps_doc *doc;
+    mcps__place schema;
+    uint64_t rules;
+    unsigned types;
+    mcps__buf cases;
+    const mcps__layer *notes; /* those of the schema that this one stands for */
+} reader;
+
+static const mcps__layer *new_layer(reader *r, mcps__place schema, uint64_t own,
+                                    const mcps__layer *next)
+{
+    mcps__layer *layer = mcps__alloc(r->doc, sizeof *layer);
+
+    if (layer)
+        *layer = (mcps__layer){schema, own, own | (next ? next->all : 0), next};
+    return layer;
+}
+
+static const mcps__layer *joined(reader *r, const mcps__layer *first, const mcps__layer *rest)
+{
+    if (!first || !rest || !mcps__spend(r->side->budget, CASE_COST))
+        return first ? first : rest;
+    return new_layer(r, first->schema, 0, joined(r, first->next, rest));
+}
+
+/* Keeps what the schema's `type` leaves of a case. */
+static void add_case(reader *r, mcps__case c)
+{
+    if (!(r->types & (1U << c.type))) {
+        if (c.type != MCPS__TYPE_NUMBER || !(r->types & (1U << MCPS__TYPE_INTEGER)) ||
+            (c.value && !mcps__is_whole(c.value)))
+            return;
+        c.whole = !c.value;
+    }
+    c.id = r->side->ids++;
+    if (mcps__spend(r->side->budget, CASE_COST + mcps__weight(c.value)))
+        MCPS__PUSH(&r->cases, mcps__case, c);
+}
+
+static void add_value(reader *r, mcps__case c, const mcps_value *value)
+{
+    c.type = mcps__type_of(value);
+    c.value = c.type == MCPS__TYPE_NULL ? NULL : value;
+    add_case(r, c);
+}
+
+static void add_own_cases(reader *r)
+{
+    static const mcps_value no = {.kind = MCPS_BOOLEAN, .size = 5, .text = "false"};
+    const mcps_value *only = mcps_get(r->schema.value, "const");
+    const mcps_value *list = r->rules & KW(ENUM) ? mcps_get(r->schema.value, "enum") : NULL;
+    uint64_t own = r->rules & ~(VALUES | KW(TYPE));
+    mcps__case c = {.listed = only || list,
+                    .path = r->schema.path,
+                    .rules = own ? new_layer(r, r->schema, own, NULL) : NULL};
+
+    if (only && !list)
+        add_value(r, c, only);
+    for (size_t i = 0; i < mcps_count(list); i++)
+        if (!only || mcps_equal(only, mcps_at(list, i)))
+            add_value(r, c, mcps_at(list, i));
+    if (c.listed)
+        return;
+    add_value(r, c, &no);
+    add_value(r, c, &mcps__true);
+    for (c.type = MCPS__TYPE_NULL; c.type < MCPS__TYPE_INTEGER; c.type++)
+        if (c.type != MCPS__TYPE_BOOLEAN)
+            add_case(r, c);
+}
+
+/* False if a keyword of the branch would meet one of `own`. */
+static bool add_branch(reader *r, const mcps__form *branch, size_t index, uint64_t own,
+                       const mcps__layer *notes)
+{
+    uint64_t kin = mcps__with_kin(own);
+
+    for (size_t i = 0; i < branch->count && mcps__spend(r->side->budget, 1); i++) {
+        mcps__case c = branch->cases[i];
+
+        if (c.rules && ((c.rules->all & kin) || (mcps__with_kin(c.rules->all) & own)))
+            return false;
+        c.branch = (uint32_t)index;
+        c.rules = own ? new_layer(r, r->schema, own, c.rules) : c.rules;
+        c.notes = joined(r, notes, c.notes);
+        add_case(r, c);
+    }
+    return true;
+}
+
+static bool is_null(const mcps__form *form)
+{
+    return form->count == 1 && form->cases[0].type == MCPS__TYPE_NULL;
+}
+
+/* What the one branch beside `null` says of itself, it says of the whole. */
+static bool add_branches(reader *r, mcps__place list, uint64_t own)
+{
+    size_t others = 0;
+
+    for (size_t i = 0; i < list.value->size; i++) {
+        const mcps__form *branch = mcps__form_of(r->side, mcps__place_item(r->doc, list, i));
+
+        if (!branch)
+            return false;
+        others += !is_null(branch);
+    }
+    for (size_t i = 0; i < list.value->size; i++) {
+        const mcps__form *branch = mcps__form_of(r->side, mcps__place_item(r->doc, list, i));
+        bool speaks = branch && (list.value->size == 1 || (others == 1 && !is_null(branch)));
+
+        if (!branch || !add_branch(r, branch, i, own, speaks ? NULL : branch->notes))
+            return false;
+        r->notes = speaks ? branch->notes : r->notes;
+    }
+    return true;
+}
+
+static int by_case(const void *a, const void *b)
+{
+    int order = mcps__compare_cases(a, b);
+
+    return order ? order : mcps__order(((const mcps__case *)a)->id, ((const mcps__case *)b)->id);
+}
+
+static bool fold_reference(reader *r, uint64_t own)
+{
+    mcps__place target = mcps__side_resolve(r->side, mcps_get(r->schema.value, "$ref"));
+
+    /* Draft-07 ignores what stands beside a reference, but not every validator does. */
+    if (!target.value || (r->side->draft == MCPS__UP_TO_07 && r->rules != KW(REF)))
+        return false;
+
+    const mcps__form *form = mcps__form_of(r->side, target);
+    r->notes = form ? form->notes : NULL;
+    return form && add_branch(r, form, 0, own, NULL);
+}
+
+static bool fold_list(reader *r, mcps__keyword keyword, uint64_t own)
+{
+    mcps__place list =
+        mcps__place_member(r->doc, r->schema, mcps_cstr(mcps__keyword_name(keyword)));
+
+    if ((keyword == MCPS__KW_ALL_OF && list.value->size != 1) || !add_branches(r, list, own))
+        return false;
+    if (keyword != MCPS__KW_ONE_OF)
+        return true;
+    mcps__buf_sort(&r->cases, sizeof(mcps__case), by_case);
+    return mcps__are_disjoint(r->side->budget, MCPS__ITEMS(&r->cases, mcps__case),
+                              MCPS__LENGTH(&r->cases, mcps__case));
+}
+
+/* An applicator that cannot be folded stays a rule, and is compared as one. */
+static bool fold(reader *r)
+{
+    uint64_t own = r->rules & ~(APPLICATORS | KW(TYPE));
+
+    switch (r->rules & (APPLICATORS | VALUES)) {
+    case KW(REF):
+        return fold_reference(r, own);
+    case KW(ALL_OF):
+        return fold_list(r, MCPS__KW_ALL_OF, own);
+    case KW(ANY_OF):
+        return fold_list(r, MCPS__KW_ANY_OF, own);
+    case KW(ONE_OF):
+        return fold_list(r, MCPS__KW_ONE_OF, own);
+    default:
+        return false;
+    }
+}
+
+static void read_schema(reader *r)
+{
+    r->rules = mcps__rules_of(r->schema.value);
+    if (r->rules & KW(TYPE))
+        r->types = mcps__types_named(mcps_get(r->schema.value, "type"));
+    if (mcps__is_false(r->schema.value))
+        r->types = 0;
+    if (!fold(r)) {
+        r->cases.size = 0;
+        r->notes = NULL;
+        add_own_cases(r);
+    }
+    if (r->schema.value && r->schema.value->kind != MCPS_BOOLEAN)
+        r->notes = new_layer(r, r->schema, 0, r->notes);
+}
+
+static const mcps__form *read_form(mcps__side *side, mcps__place schema, bool is_union)
+{
+    mcps_doc *doc = side->budget->doc;
+    reader r = {side, doc, schema, 0, ALL_TYPES, mcps__buf_make(&doc->allocator), NULL};
+    bool whole = true;
+
+    if (is_union)
+        whole = add_branches(&r, schema, 0);
+    else
+        read_schema(&r);
+    mcps__buf_sort(&r.cases, sizeof(mcps__case), by_case);
+
+    mcps__form *form = mcps__alloc(doc, sizeof *form + r.cases.size);
+    if (form) {
+        memcpy(form + 1, mcps__buf_text(&r.cases).data, r.cases.size);
+        *form = (mcps__form){side->ids++, schema.path, r.notes, (const mcps__case *)(form + 1),
+                             MCPS__LENGTH(&r.cases, mcps__case)};
+    }
+    mcps__doc_absorb(doc, &r.cases);
+    return whole && mcps__spend(side->budget, 1) ? form : NULL;
+}
+
+static const mcps__form *remembered(mcps__side *side, mcps__place schema, bool is_union)
+{
+    /* An offset and not an address, so that the same input costs the same allocations. */
+    size_t offset =
+        schema.value ? (size_t)(schema.value->span.data - side->root.value->span.data) + 1 : 0;
+    const unsigned char bytes[] = {is_union, (uint8_t)(offset >> 24), (uint8_t)(offset >> 16),
+                                   (uint8_t)(offset >> 8), (uint8_t)offset};
+    mcps_str key = {(const char *)bytes, sizeof bytes};
+    size_t index = mcps__trie_get(&side->index, key);
+
+    if (index != MCPS__NOT_FOUND)
+        return MCPS__ITEMS(&side->forms, form_ref)[index];
+    index = MCPS__LENGTH(&side->forms, form_ref);
+    MCPS__PUSH(&side->forms, form_ref, NULL);
+    if (side->forms.status != MCPS_OK || !mcps__trie_set(&side->index, key, index))
+        side->budget->doc->out_of_memory = true;
+    if (!mcps__descend(side->budget))
+        return NULL;
+
+    const mcps__form *form = read_form(side, schema, is_union);
+    side->budget->depth--;
+    MCPS__ITEMS(&side->forms, form_ref)[index] = form;
+    return form;
+}
+
+const mcps__form *mcps__form_of(mcps__side *side, mcps__place schema)
+{
+    return remembered(side, schema.value ? schema : (mcps__place){0}, false);
+}
+
+const mcps__form *mcps__form_of_union(mcps__side *side, mcps__place branches)
+{
+    return remembered(side, branches, true);
+}

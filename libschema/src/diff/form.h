@@ -1,0 +1,137 @@
+/* A schema in a form that its spelling does not move: a sorted list of cases, each of one type and
+ * perhaps one value, with references and unions folded in wherever that keeps the meaning. */
+#ifndef MCPS_DIFF_FORM_H
+#define MCPS_DIFF_FORM_H
+
+#include "base/trie.h"
+#include "schema/keywords.h"
+#include "schema/pointer.h"
+
+typedef struct mcps__place {
+    const mcps_value *value; /* NULL if it is absent */
+    const mcps__path *path;
+} mcps__place;
+
+mcps__place mcps__place_member(mcps_doc *doc, mcps__place object, mcps_str key);
+mcps__place mcps__place_item(mcps_doc *doc, mcps__place array, size_t index);
+
+/* What the comparison of two schemas may spend. */
+typedef struct mcps__budget {
+    mcps_doc *doc;
+    size_t steps;
+    size_t depth;
+    bool spent;
+} mcps__budget;
+
+/* False once the steps or the memory have run out. */
+bool mcps__spend(mcps__budget *budget, size_t steps);
+
+/* If true, the caller lowers `depth` again when it is done. */
+bool mcps__descend(mcps__budget *budget);
+
+/* Schema objects that apply together. */
+typedef struct mcps__layer {
+    mcps__place schema;
+    uint64_t own; /* its keywords that constrain */
+    uint64_t all; /* and those of the layers after it; no keyword is in two */
+    const struct mcps__layer *next;
+} mcps__layer;
+
+typedef enum mcps__type {
+    MCPS__TYPE_NULL,
+    MCPS__TYPE_BOOLEAN,
+    MCPS__TYPE_NUMBER,
+    MCPS__TYPE_STRING,
+    MCPS__TYPE_ARRAY,
+    MCPS__TYPE_OBJECT,
+    MCPS__TYPE_INTEGER /* only in sets of types: a case is a number that is `whole` */
+} mcps__type;
+
+typedef struct mcps__case {
+    mcps__type type;
+    bool whole;
+    bool listed;             /* `value` was written out, and is not one half of `boolean` */
+    uint32_t id;             /* also keeps the sort stable */
+    uint32_t branch;         /* of the union that was read last */
+    const mcps_value *value; /* NULL for any of the type */
+    const mcps__path *path;
+    const mcps__layer *rules;
+    const mcps__layer *notes; /* what only its branch says */
+} mcps__case;
+
+typedef struct mcps__form {
+    uint32_t id;
+    const mcps__path *path;
+    const mcps__layer *notes;
+    const mcps__case *cases; /* by type, then by value, with NULL first */
+    size_t count;
+} mcps__form;
+
+typedef enum mcps__draft_age { MCPS__UP_TO_07, MCPS__OF_2019, MCPS__OF_2020 } mcps__draft_age;
+
+/* One of the two schemas. */
+typedef struct mcps__side {
+    mcps__budget *budget;
+    mcps__place root;
+    mcps__draft_age draft;
+    bool unevaluated; /* it has a keyword that depends on which others are written */
+    bool indirect;    /* it has a reference that is not a pointer from the root */
+    mcps__trie names; /* every property that it mentions */
+    mcps__trie index; /* from a value's offset into `forms` */
+    mcps__buf forms;
+    uint32_t ids;
+} mcps__side;
+
+/* side.c */
+
+mcps__side mcps__side_make(mcps__budget *budget, mcps__place root);
+void mcps__side_dispose(mcps__side *side);
+
+/* The target of a `$ref`; its value is NULL if there is none. */
+mcps__place mcps__side_resolve(mcps__side *side, const mcps_value *ref);
+
+/* form.c: each is NULL past the budget, or for a schema that is still being read. */
+
+const mcps__form *mcps__form_of(mcps__side *side, mcps__place schema);
+const mcps__form *mcps__form_of_union(mcps__side *side, mcps__place branches);
+
+/* rules.c */
+
+/* False for an annotation, and for a keyword that is unknown or malformed. */
+bool mcps__is_rule(mcps__keyword keyword, const mcps_value *value);
+
+/* The keywords of a schema that constrain something. */
+uint64_t mcps__rules_of(const mcps_value *schema);
+
+/* With every keyword whose meaning depends on one of them. */
+uint64_t mcps__with_kin(uint64_t keywords);
+
+/* Those of a case's keywords that bear on its type. */
+uint64_t mcps__rules_in_force(const mcps__case *c);
+
+const mcps_value *mcps__rule_value(const mcps__case *c, mcps__keyword keyword);
+mcps__place mcps__rule(mcps_doc *doc, const mcps__case *c, mcps__keyword keyword);
+
+/* A set of 1 << mcps__type, or 0 if `type` is malformed. */
+unsigned mcps__types_named(const mcps_value *type);
+const char *mcps__type_name(mcps__type type);
+
+/* cases.c */
+
+mcps__type mcps__type_of(const mcps_value *value);
+bool mcps__is_whole(const mcps_value *number);
+
+/* A total order in which equal values are adjacent. NULL comes first. */
+int mcps__compare_values(const mcps_value *a, const mcps_value *b);
+int mcps__compare_cases(const mcps__case *a, const mcps__case *b);
+
+/* The steps that it takes to look at all of a value. */
+size_t mcps__weight(const mcps_value *value);
+
+/* True if two objects require one property, and fix it to different values. */
+bool mcps__are_apart(mcps__budget *budget, const mcps__case *a, const mcps__case *b);
+
+/* True if no value can match sorted cases from two branches. */
+bool mcps__are_disjoint(mcps__budget *budget, const mcps__case *cases, size_t count);
+
+#endif

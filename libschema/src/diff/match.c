@@ -1,0 +1,237 @@
+/* Pairs the cases of two forms. Each case of the `inner` form, which is the old input or the new
+ * output, has to lie within one of the `outer` form. */
+#include "diff/compare.h"
+
+typedef struct run {
+    const mcps__case *cases;
+    size_t count;
+} run;
+
+typedef struct half {
+    run rest;
+    run open;        /* the cases of the current type that have no value */
+    unsigned effect; /* of a case that only this side has */
+    const char *verb;
+    unsigned types; /* those that only this side has */
+} half;
+
+typedef struct matcher {
+    mcps__comparison *c;
+    const mcps__path *path;
+    half inner;
+    half outer;
+    unsigned effects;
+} matcher;
+
+static unsigned compare(const matcher *m, const mcps__case *inner, const mcps__case *outer,
+                        unsigned mode)
+{
+    return m->c->is_output ? mcps__compare_pair(m->c, outer, inner, mode)
+                           : mcps__compare_pair(m->c, inner, outer, mode);
+}
+
+static void report_value(matcher *m, const half *own, const half *other, const mcps__case *lone)
+{
+    mcps__answer best = MCPS__NO;
+    size_t cost = mcps__weight(lone->value);
+
+    for (size_t i = 0; i < other->open.count && mcps__spend(m->c->budget, cost); i++) {
+        mcps__answer answer = mcps__admits(&other->open.cases[i], lone->value);
+
+        best = answer > best ? answer : best;
+    }
+
+    mcps_str text = mcps_spelling(lone->value);
+    if (mcps__is_container(lone->value))
+        text = mcps_cstr(mcps__is_array(lone->value) ? "[...]" : "{...}");
+    if (best != MCPS__NO && own->effect == MCPS__WIDENS)
+        m->effects |= mcps__diff_notes(m->c, NULL, lone->notes);
+    if (best == MCPS__MAYBE && own == &m->inner)
+        m->effects |= mcps__report(m->c, MCPS__UNCLEAR, m->path,
+                                   "%.*s is listed on one side, and may not pass the other",
+                                   MCPS__QUOTE(text));
+    else if (best != MCPS__YES)
+        m->effects |=
+            mcps__report(m->c, own->effect, m->path, "%s %.*s", own->verb, MCPS__QUOTE(text));
+}
+
+static void report_lone(matcher *m, half *own, const half *other, run lone)
+{
+    bool has_values = other->rest.count && other->rest.cases->type == lone.cases->type;
+
+    for (const mcps__case *k = lone.cases; k < lone.cases + lone.count; k++) {
+        mcps__type type = k->whole ? MCPS__TYPE_INTEGER : k->type;
+
+        if (k->value && k->listed)
+            report_value(m, own, other, k);
+        else if (k->value)
+            m->effects |= mcps__report(m->c, own->effect, m->path, "%s %s", own->verb,
+                                       mcps_is_true(k->value) ? "true" : "false");
+        else if (has_values)
+            m->effects |= mcps__report(m->c, own->effect, m->path, "%s any %s beyond a list",
+                                       own->verb, mcps__type_name(type));
+        else
+            own->types |= 1U << type;
+    }
+}
+
+static void report_types(matcher *m, const half *own)
+{
+    mcps__buf names = mcps__buf_make(&m->c->doc->allocator);
+
+    for (mcps__type type = MCPS__TYPE_NULL; type <= MCPS__TYPE_INTEGER; type++)
+        if (own->types & (1U << type))
+            mcps__putf(&names, "%s%s", names.size ? ", " : "", mcps__type_name(type));
+    if (own->types)
+        m->effects |= mcps__report(m->c, own->effect, m->path, "%s type %s", own->verb,
+                                   mcps__buf_cstr(&names));
+    mcps__doc_absorb(m->c->doc, &names);
+}
+
+enum { UNCHANGED, REWORDED, COVERED, COVERED_BY_TAKEN, DOUBTFUL, HARMED, UNRELATED };
+
+static int rank(const matcher *m, const mcps__case *inner, const mcps__case *outer, bool taken)
+{
+    if (!mcps__spend(m->c->budget, 1) || mcps__are_apart(m->c->budget, inner, outer))
+        return UNRELATED;
+
+    unsigned effects = compare(m, inner, outer, MCPS__PROBING);
+    if (effects & (m->c->harm | MCPS__UNCLEAR))
+        return taken ? UNRELATED : effects & m->c->harm ? HARMED : DOUBTFUL;
+    if (effects && taken)
+        return COVERED_BY_TAKEN;
+    return effects & m->outer.effect ? COVERED : effects ? REWORDED : UNCHANGED;
+}
+
+/* The search starts at `*cursor`, as neighbours tend to stay neighbours. */
+static bool pair_up(matcher *m, const mcps__case *inner, run outer, bool *taken, size_t *cursor,
+                    int worst)
+{
+    int best = worst + 1;
+    size_t chosen = 0;
+
+    for (size_t i = 0; i < outer.count && best != UNCHANGED && !m->c->budget->spent; i++) {
+        size_t at = (*cursor + i) % outer.count;
+        int found = rank(m, inner, &outer.cases[at], taken[at]);
+
+        chosen = found < best ? at : chosen;
+        best = found < best ? found : best;
+    }
+    if (best > worst)
+        return false;
+    m->effects |= compare(m, inner, &outer.cases[chosen], 0);
+    taken[chosen] = true;
+    *cursor = chosen + 1;
+    return true;
+}
+
+static void report_branch(matcher *m, const half *own, const mcps__case *branch)
+{
+    bool is_old = own->effect == MCPS__NARROWS;
+
+    m->effects |= mcps__report(m->c, own->effect, mcps__either(branch->path, m->path),
+                               "alternative %s", is_old ? "removed" : "added");
+}
+
+static bool is_repeat(const matcher *m, run inner, const mcps__case *outer)
+{
+    for (size_t i = 0; i < inner.count && !m->c->budget->spent; i++)
+        if (rank(m, &inner.cases[i], outer, false) == UNCHANGED)
+            return compare(m, &inner.cases[i], outer, 0) == 0;
+    return false;
+}
+
+/* The best pairs are made first, so that a changed branch does not take an unchanged one's twin. */
+static void match_branches(matcher *m, run inner, run outer)
+{
+    static const int rounds[] = {UNCHANGED, COVERED, HARMED};
+    size_t size = inner.count + outer.count;
+    bool *placed = mcps__spend(m->c->budget, size) ? mcps__alloc(m->c->doc, size) : NULL;
+    size_t cursor = 0;
+
+    if (!placed)
+        return;
+    memset(placed, 0, size);
+
+    bool *taken = placed + inner.count;
+    for (size_t round = 0; round < MCPS__COUNT(rounds); round++)
+        for (size_t i = 0; i < inner.count; i++)
+            if (!placed[i])
+                placed[i] = pair_up(m, &inner.cases[i], outer, taken, &cursor, rounds[round]);
+    for (size_t i = 0; i < inner.count; i++)
+        if (!placed[i])
+            report_branch(m, &m->inner, &inner.cases[i]);
+    for (size_t i = 0; i < outer.count; i++)
+        if (!taken[i] && !is_repeat(m, inner, &outer.cases[i]))
+            report_branch(m, &m->outer, &outer.cases[i]);
+}
+
+static run take_like(mcps__budget *budget, half *h, const mcps__case *like)
+{
+    run taken = {h->rest.cases, 0};
+
+    for (; h->rest.count && mcps__compare_cases(h->rest.cases, like) == 0; h->rest.count--) {
+        mcps__spend(budget, mcps__weight(like->value));
+        h->rest.cases++;
+        taken.count++;
+    }
+    if (!like->value)
+        h->open = taken;
+    else if (h->open.count && h->open.cases->type != like->type)
+        h->open.count = 0;
+    return taken;
+}
+
+static bool starts_with_boolean(run r)
+{
+    return r.count && r.cases->type == MCPS__TYPE_BOOLEAN;
+}
+
+/* Names the type, and not its two values, where the other side has neither. */
+static void take_booleans(half *own, const half *other)
+{
+    if (starts_with_boolean(other->rest) || !starts_with_boolean(own->rest) ||
+        own->rest.cases->listed)
+        return;
+    own->types |= 1U << MCPS__TYPE_BOOLEAN;
+    for (; starts_with_boolean(own->rest); own->rest.count--)
+        own->rest.cases++;
+}
+
+static void match_next(matcher *m)
+{
+    run a = m->inner.rest;
+    run b = m->outer.rest;
+    const mcps__case *next =
+        !b.count || (a.count && mcps__compare_cases(a.cases, b.cases) < 0) ? a.cases : b.cases;
+
+    if (next->type == MCPS__TYPE_BOOLEAN && !mcps_is_true(next->value)) {
+        take_booleans(&m->inner, &m->outer);
+        if (m->inner.rest.count == a.count)
+            take_booleans(&m->outer, &m->inner);
+    }
+    a = take_like(m->c->budget, &m->inner, next);
+    b = take_like(m->c->budget, &m->outer, next);
+    if (a.count == 1 && b.count == 1)
+        m->effects |= compare(m, a.cases, b.cases, 0);
+    else if (a.count && b.count)
+        match_branches(m, a, b);
+    else if (a.count)
+        report_lone(m, &m->inner, &m->outer, a);
+    else if (b.count)
+        report_lone(m, &m->outer, &m->inner, b);
+}
+
+unsigned mcps__match_cases(mcps__comparison *c, const mcps__form *old, const mcps__form *new)
+{
+    half before = {{old->cases, old->count}, {0}, MCPS__NARROWS, "no longer allows"};
+    half after = {{new->cases, new->count}, {0}, MCPS__WIDENS, "now allows"};
+    matcher m = {c, mcps__either(new->path, old->path), c->is_output ? after : before,
+                 c->is_output ? before : after};
+
+    while ((m.inner.rest.count || m.outer.rest.count) && mcps__spend(c->budget, 1))
+        match_next(&m);
+    report_types(&m, &m.inner);
+    report_types(&m, &m.outer);
+    return m.effects;
+}
