@@ -1,0 +1,120 @@
+/* The interface of the comparison, and what it does when memory runs out. */
+#include "support.h"
+
+#include <mcpschema/diff.h>
+
+#include <stdlib.h>
+
+typedef struct heap {
+    size_t calls;
+    size_t failing_call;
+    bool keeps_failing;
+    size_t live;
+} heap;
+
+static void *resize(void *user, void *block, size_t size)
+{
+    heap *h = user;
+
+    if (size == 0) {
+        h->live -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    h->calls++;
+    if (h->calls == h->failing_call || (h->keeps_failing && h->calls > h->failing_call))
+        return NULL;
+    h->live += block == NULL;
+    return realloc(block, size);
+}
+
+/* The dumps are freed before the changes are read, which must not depend on them. */
+static mcps_status describe(mcps__buf *out, mcps_str old, mcps_str new, heap *h)
+{
+    mcps_allocator allocator = {resize, h};
+    mcps_dump *before = NULL;
+    mcps_dump *after = NULL;
+    mcps_diff *diff = NULL;
+    const mcps_change *change;
+    mcps_status status = mcps_dump_read(&before, old, 0, &allocator, NULL);
+
+    if (status == MCPS_OK)
+        status = mcps_dump_read(&after, new, 0, &allocator, NULL);
+    if (status == MCPS_OK)
+        status = mcps_diff_new(&diff, before, after);
+    mcps_dump_free(before);
+    mcps_dump_free(after);
+    assert_true((status == MCPS_OK) == (diff != NULL));
+    for (size_t i = 0; (change = mcps_diff_at(diff, i)) != NULL; i++) {
+        mcps_str parts[] = {mcps_change_server(change), mcps_change_tool(change),
+                            mcps_change_pointer(change), mcps_change_message(change)};
+
+        mcps__putc(out, "BTUC"[mcps_change_class_of(change)]);
+        for (size_t j = 0; j < MCPS__COUNT(parts); j++) {
+            mcps__putc(out, '|');
+            mcps__put(out, parts[j]);
+        }
+        mcps__putc(out, '\n');
+    }
+    mcps_diff_free(diff);
+    assert_int_equal(h->live, 0);
+    return status;
+}
+
+static const char *changes(const char *old, const char *new)
+{
+    mcps__buf out = mcps__buf_make(NULL);
+
+    assert_ok(describe(&out, mcps_spelling(json(old)), mcps_spelling(json(new)), &(heap){0}));
+    return held_text(&out);
+}
+
+TEST(changes_come_in_order_and_outlive_the_dumps)
+{
+    assert_string_equal(changes("[]", "[]"), "");
+    assert_string_equal(
+        changes("{'s': [{'name': 'b', 'inputSchema': {'required': ['x']}}, {'name': 'a'}]}",
+                "{'s': {'tools': [{'name': 'b', 'title': 'B', '_meta': 1}]}}"),
+        "B|s|a||tool removed\n"
+        "U|s|b|/_meta|`_meta` added\n"
+        "C|s|b|/inputSchema/required|parameter `x` is no longer required\n"
+        "T|s|b|/title|`title` added\n");
+}
+
+static void sweep(mcps_str old, mcps_str new)
+{
+    mcps__buf out = mcps__buf_make(NULL);
+    heap counted = {0};
+
+    assert_ok(describe(&out, old, new, &counted));
+
+    const char *whole = held_text(&out);
+    assert_true(whole[0]);
+    for (size_t turn = 0; turn < 2 * counted.calls; turn++) {
+        heap h = {.failing_call = turn / 2 + 1, .keeps_failing = turn % 2};
+
+        out = mcps__buf_make(NULL);
+
+        mcps_status status = describe(&out, old, new, &h);
+        if (status != MCPS_ERR_NOMEM &&
+            (status != MCPS_OK || strcmp(mcps__buf_cstr(&out), whole) != 0))
+            fail_msg("allocation %zu gave \"%s\"", h.failing_call, mcps_status_text(status));
+        mcps__buf_dispose(&out);
+    }
+}
+
+TEST(each_allocation_may_fail)
+{
+    static const char *const paths[] = {"fuzz/seeds/diff/unions.jsonl",
+                                        "fuzz/seeds/diff/references.jsonl"};
+
+    for (size_t i = 0; i < MCPS__COUNT(paths); i++) {
+        mcps_str text = project_file(paths[i]);
+        mcps_str first = mcps__slice(text, 0, mcps__find_any(text, "\n"));
+
+        sweep(first, mcps__from(text, first.size));
+        sweep(mcps__from(text, first.size), first);
+    }
+}
+
+RUN(CASE(changes_come_in_order_and_outlive_the_dumps), CASE(each_allocation_may_fail))
