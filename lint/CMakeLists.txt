@@ -1,4 +1,4 @@
-file(GLOB library_sources CONFIGURE_DEPENDS src/*.c src/rules/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS src/*.c src/*/*.c)
 add_library(mcplint STATIC ${library_sources})
 target_include_directories(mcplint PUBLIC src)
 target_link_libraries(mcplint PUBLIC mcpschema_internal)

@@ -4,8 +4,10 @@
 #ifndef MCPSCHEMA_H
 #define MCPSCHEMA_H
 
+#include <mcpschema/adapt.h>
 #include <mcpschema/config.h>
 #include <mcpschema/core.h>
+#include <mcpschema/diff.h>
 #include <mcpschema/dump.h>
 #include <mcpschema/io.h>
 #include <mcpschema/normalize.h>

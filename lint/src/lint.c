@@ -2,13 +2,12 @@
 #include "lint.h"
 
 #include "base/regex.h"
+#include "dump/dump_lint.h"
 #include "mask.h"
 #include "read/text.h"
 #include "read/yaml_read.h"
 #include "recognise.h"
 #include "rules/rules.h"
-
-#include <mcpschema/dump.h>
 
 /* No client reads a value this far below an entry. */
 enum { DEEPEST_SETTING = 8 };
@@ -24,7 +23,7 @@ const mcpl_rule *mcpl_rule_at(size_t index)
     for (size_t i = 0; i < MCPS__COUNT(families); index -= families[i++]->count)
         if (index < families[i]->count)
             return &families[i]->rules[index];
-    return NULL;
+    return mcpl_dump_rule_at(index);
 }
 
 const char *mcpl_severity_name(mcpl_severity severity)
@@ -41,6 +40,7 @@ void mcpl_linter_init(mcpl_linter *linter, mcpl_env_mode mode, const mcps_alloca
 void mcpl_linter_dispose(mcpl_linter *linter)
 {
     mcpl_environment_dispose(&linter->env);
+    mcpl_dump_linter_free(linter->dumps);
     for (size_t i = 0; i < MCPS__COUNT(linter->patterns); i++)
         mcps__regex_free(linter->patterns[i]);
 }
@@ -136,21 +136,6 @@ static mcps_status lint_config(mcpl_run *run, mcps_str bytes)
     return status;
 }
 
-static mcps_status lint_dump(mcpl_run *run, mcps_str bytes)
-{
-    mcps_dump *dump;
-    mcps_error error;
-    mcps_status status =
-        mcps_dump_read(&dump, bytes, MCPS_READ_BORROW, &run->linter->allocator, &error);
-
-    if (status == MCPS_OK)
-        status = mcpl_check_dump(run, dump);
-    else
-        mcpl_report_read_failure(run, status, &error);
-    mcps_dump_free(dump);
-    return status;
-}
-
 mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, mcps_str bytes)
 {
     mcpl_run run = {linter, out, path, .scratch = mcps__buf_make(&linter->allocator)};
@@ -163,7 +148,7 @@ mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, m
     if (mcpl_is_config(path, bytes, &linter->allocator))
         run.client = mcps__hermes.client;
 
-    mcps_status status = run.client ? lint_config(&run, bytes) : lint_dump(&run, bytes);
+    mcps_status status = run.client ? lint_config(&run, bytes) : mcpl_lint_dump(&run, bytes);
     mcpl_settle(&run, run.doc ? run.doc->text : mcps_cstr(""));
     mcps_config_free(run.config);
     mcps_doc_release(run.doc);

@@ -28,7 +28,10 @@ typedef struct mcpl_diagnostic {
     mcps_position position;
     const char *message;
     const char *hint;
-    const char *path;
+    const char *path; /* in a config */
+    const char *tool; /* these three in a dump, and each only where it applies */
+    const char *pointer;
+    const char *target;
     size_t offset;
     size_t line_start;
     size_t subject_size; /* of the path that the message starts with */
@@ -48,6 +51,7 @@ typedef struct mcpl_linter {
     mcps_allocator allocator;
     mcpl_environment env;
     struct mcps__regex *patterns[4]; /* each compiled when it is first needed */
+    struct mcpl_dump_linter *dumps; /* NULL until a dump is checked or an option for dumps is set */
 } mcpl_linter;
 
 void mcpl_linter_init(mcpl_linter *linter, mcpl_env_mode mode, const mcps_allocator *allocator);

@@ -215,6 +215,7 @@ static int compare_substance(const mcpl_diagnostic *a, const mcpl_diagnostic *b)
 
     order = order ? order : (int)b->severity - (int)a->severity;
     order = order ? order : strcmp(a->rule->id, b->rule->id);
+    order = order ? order : strcmp(a->target ? a->target : "", b->target ? b->target : "");
     return order ? order : strcmp(a->message + a->subject_size, b->message + b->subject_size);
 }
 

@@ -71,6 +71,16 @@ bool mcps__is_finite(mcps_str number)
     return rank(number) == 0;
 }
 
+bool mcps__is_whole_number(mcps_str number)
+{
+    decimal parts = split(number);
+    int64_t digits = 0;
+
+    for (size_t at = 0; next_digit(parts.digits, &at);)
+        digits++;
+    return rank(number) == 0 && digits <= parts.exponent;
+}
+
 int mcps__compare_numbers(mcps_str a, mcps_str b)
 {
     if (rank(a) || rank(b))

@@ -7,6 +7,9 @@
 
 bool mcps__is_finite(mcps_str number);
 
+/* True for 3, 3.0 and 3e2 alike. */
+bool mcps__is_whole_number(mcps_str number);
+
 /* Exact, at any size. NaN sorts last and equals itself. */
 int mcps__compare_numbers(mcps_str a, mcps_str b);
 

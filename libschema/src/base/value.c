@@ -4,6 +4,9 @@
 #include "base/number.h"
 
 const mcps_value mcps__true = {.kind = MCPS_BOOLEAN, .size = 4, .text = "true"};
+const mcps_value mcps__false = {.kind = MCPS_BOOLEAN, .size = 5, .text = "false"};
+const mcps_value mcps__null = {.kind = MCPS_NULL, .size = 4, .text = "null"};
+const mcps_value mcps__empty_object = {.kind = MCPS_OBJECT};
 
 mcps_kind mcps_kind_of(const mcps_value *value)
 {

@@ -32,7 +32,7 @@ struct mcps_value {
     mcps_str span; /* data is NULL for a value that was not read */
 };
 
-extern const mcps_value mcps__true;
+extern const mcps_value mcps__true, mcps__false, mcps__null, mcps__empty_object;
 
 static inline bool mcps__is_kind(const mcps_value *value, mcps_kind kind)
 {
@@ -119,6 +119,13 @@ mcps_value *mcps__new_array(mcps_doc *doc, const mcps__ref *items, size_t count)
 /* Of members with one key the last is kept, in the first one's place, and the document's list of
  * duplicates grows. */
 mcps_value *mcps__new_object(mcps_doc *doc, const mcps__member *members, size_t count);
+
+/* These two consume a vector of items or of members. */
+const mcps_value *mcps__take_array(mcps_doc *doc, mcps__buf *items);
+const mcps_value *mcps__take_object(mcps_doc *doc, mcps__buf *members);
+
+/* Consumes a buffer of text. */
+const mcps_value *mcps__take_string(mcps_doc *doc, mcps__buf *text);
 
 /* Gives a new value the position of the one that it replaces. */
 const mcps_value *mcps__in_place_of(mcps_value *value, const mcps_value *original);

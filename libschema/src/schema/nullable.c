@@ -6,8 +6,6 @@
 
 enum { MAX_REFERENCE_HOPS = 8 };
 
-static const mcps_value empty_schema = {.kind = MCPS_OBJECT};
-
 /* The one branch that is not null, if there is also a null one. `true` counts as `{}`. */
 static const mcps_value *sole_branch(const mcps_value *branches)
 {
@@ -22,7 +20,7 @@ static const mcps_value *sole_branch(const mcps_value *branches)
     }
     if (branches->size < 2)
         return NULL;
-    return mcps_is_true(sole) ? &empty_schema : mcps__is_object(sole) ? sole : NULL;
+    return mcps_is_true(sole) ? &mcps__empty_object : mcps__is_object(sole) ? sole : NULL;
 }
 
 static bool conflicts(const mcps_value *schema, const mcps__member *choice,

@@ -12,6 +12,7 @@ struct mcps_edit {
     const char *summary;
     mcps_loss loss;
     const mcps_allocator *allocator;
+    const char *origin; /* where the edited schema starts in the source, if that is known */
 };
 
 typedef struct mcps__pass {

@@ -78,6 +78,20 @@ const mcps_value *mcps__walk(mcps_doc *doc, const mcps_value *schema, const mcps
     return walk_node(&w, &root, schema);
 }
 
+void mcps__node_load(mcps__node *node, const mcps_value *schema)
+{
+    node->schema = node->original = schema;
+    node->present = node->holders = 0;
+    for (size_t i = 0; mcps__is_object(schema) && i < schema->size; i++) {
+        mcps__keyword keyword = mcps__keyword_of(schema->members[i].key);
+
+        node->present |= UINT64_C(1) << keyword;
+        node->values[keyword] = schema->members[i].value;
+        if (mcps__holding(keyword, schema->members[i].value))
+            node->holders |= UINT64_C(1) << keyword;
+    }
+}
+
 const mcps__path *mcps__node_path(mcps_doc *doc, mcps__node *node)
 {
     if (node->path || !node->parent)

@@ -31,6 +31,9 @@ typedef const mcps_value *(*mcps__visitor)(void *user, mcps__node *node);
 const mcps_value *mcps__walk(mcps_doc *doc, const mcps_value *schema, const mcps__path *root_path,
                              mcps__visitor visit, void *user);
 
+/* Points a node at a schema object and notes its keywords, for a rewrite that goes from the top. */
+void mcps__node_load(mcps__node *node, const mcps_value *schema);
+
 const mcps__path *mcps__node_path(mcps_doc *doc, mcps__node *node);
 
 #endif

@@ -47,7 +47,7 @@ bool mcps_tool_is_read_only(const mcps_value *tool)
     return mcps_is_true(mcps_get(mcps_get(tool, "annotations"), "readOnlyHint"));
 }
 
-static mcps_status normalize_in(mcps_doc *doc, const mcps_value **tool, unsigned steps)
+mcps_status mcps__normalize_tool_into(mcps_doc *doc, const mcps_value **tool, unsigned steps)
 {
     mcps__tool_shape shape = mcps__tool_shape_of(*tool);
     const mcps_value *before = mcps_get(shape.body, shape.schema_key);
@@ -71,7 +71,7 @@ mcps_status mcps_tool_normalize(mcps_doc **out, mcps_doc *doc, const mcps_value 
     mcps_status status = MCPS_ERR_VALUE;
 
     if (result && mcps_tool_name(tool))
-        status = normalize_in(result, &tool, steps);
+        status = mcps__normalize_tool_into(result, &tool, steps);
     return mcps__doc_finish(out, result, tool, status);
 }
 

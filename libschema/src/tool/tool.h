@@ -13,6 +13,9 @@ typedef struct mcps__tool_shape {
 
 mcps__tool_shape mcps__tool_shape_of(const mcps_value *tool);
 
+/* As mcps_tool_normalize(), into an existing document. */
+mcps_status mcps__normalize_tool_into(mcps_doc *doc, const mcps_value **tool, unsigned steps);
+
 /* A filter setting's entries, as the text that names are compared with. */
 size_t mcps__filter_count(const mcps_value *setting);
 const mcps_value *mcps__filter_entry(const mcps_value *setting, size_t index);

@@ -1,8 +1,6 @@
 /* Faults of a file as a whole. */
 #include "rules/rules.h"
 
-#include "tool/dump.h"
-
 enum { SYNTAX, ENCODING, LIMIT, NOT_CHECKED, UNREADABLE_ENV, MALFORMED_TOOL };
 
 static const mcpl_rule rules[] = {
@@ -88,24 +86,11 @@ void mcpl_check_encoding(mcpl_run *run)
     mcpl_hint(run, "save the file as UTF-8");
 }
 
-mcps_status mcpl_check_dump(mcpl_run *run, const mcps_dump *dump)
+void mcpl_report_bad_tool(mcpl_run *run, mcps_status status, const mcps_error *error)
 {
-    run->doc = mcps_doc_retain(dump->source);
-    for (size_t i = 0; i < mcps_dump_count(dump); i++) {
-        mcps_doc *tool;
-        mcps_error error;
-        mcps_status status = mcps_dump_tool(&tool, dump, i, &error);
-
-        mcps_doc_release(tool);
-        if (status == MCPS_ERR_NOMEM)
-            return status;
-        if (status == MCPS_OK)
-            continue;
-        mcpl_report_offset(run, &rules[status == MCPS_ERR_LIMIT ? LIMIT : MALFORMED_TOOL],
-                           error.offset, "%s", error.message);
-        mcpl_hint(run, "%s", error.hint);
-    }
-    return MCPS_OK;
+    mcpl_report_offset(run, &rules[status == MCPS_ERR_LIMIT ? LIMIT : MALFORMED_TOOL],
+                       error->offset, "%s", error->message);
+    mcpl_hint(run, "%s", error->hint);
 }
 
 const mcpl_family mcpl_file_rules = {.rules = rules, .count = MCPS__COUNT(rules)};

@@ -5,8 +5,6 @@
 #include "base/unicode.h"
 #include "run.h"
 
-#include <mcpschema/dump.h>
-
 extern const mcpl_family mcpl_file_rules, mcpl_layout_rules, mcpl_key_rules, mcpl_value_rules,
     mcpl_command_rules, mcpl_url_rules, mcpl_http_rules, mcpl_filter_rules, mcpl_variable_rules,
     mcpl_text_rules, mcpl_secret_rules, mcpl_machine_rules;
@@ -16,7 +14,7 @@ void mcpl_report_read_failure(mcpl_run *run, mcps_status status, const mcps_erro
 void mcpl_report_unreadable_env(mcpl_run *run, const mcps_error *error);
 void mcpl_report_not_checked(mcpl_run *run, const char *owner);
 void mcpl_check_encoding(mcpl_run *run);
-mcps_status mcpl_check_dump(mcpl_run *run, const mcps_dump *dump);
+void mcpl_report_bad_tool(mcpl_run *run, mcps_status status, const mcps_error *error);
 
 /* layout.c: true for a mapping among the servers that is reported as not being one. */
 bool mcpl_is_misplaced_entry(const mcpl_run *run, const mcpl_setting *entry);

@@ -1,0 +1,113 @@
+#include "schema/shape.h"
+
+#include "base/number.h"
+
+static const struct {
+    const char *name;
+    unsigned types;
+} type_names[] = {
+    {"string", MCPS__T_STRING},   {"number", MCPS__T_NUMBER}, {"integer", MCPS__T_INTEGER},
+    {"boolean", MCPS__T_BOOLEAN}, {"array", MCPS__T_ARRAY},   {"object", MCPS__T_OBJECT},
+    {"null", MCPS__T_NULL},
+};
+
+unsigned mcps__types_named(const mcps_value *type)
+{
+    unsigned types = 0;
+
+    for (size_t i = 0; mcps__is_array(type) && i < type->size; i++)
+        types |= mcps__is_string(type->items[i]) ? mcps__types_named(type->items[i]) : 0;
+    for (size_t i = 0; mcps__is_string(type) && i < MCPS__COUNT(type_names); i++)
+        if (mcps__string_is(type, type_names[i].name))
+            return type_names[i].types;
+    return types;
+}
+
+unsigned mcps__type_of_value(const mcps_value *value)
+{
+    static const unsigned types[] = {
+        [MCPS_NULL] = MCPS__T_NULL,       [MCPS_BOOLEAN] = MCPS__T_BOOLEAN,
+        [MCPS_INTEGER] = MCPS__T_INTEGER, [MCPS_REAL] = MCPS__T_FRACTION,
+        [MCPS_STRING] = MCPS__T_STRING,   [MCPS_ARRAY] = MCPS__T_ARRAY,
+        [MCPS_OBJECT] = MCPS__T_OBJECT,   [MCPS_TIMESTAMP] = MCPS__T_STRING,
+        [MCPS_BINARY] = MCPS__T_STRING,
+    };
+
+    if (value->kind == MCPS_REAL && mcps__is_whole_number(mcps_text(value)))
+        return MCPS__T_INTEGER;
+    return types[value->kind];
+}
+
+unsigned mcps__types_of(const mcps_value *schema)
+{
+    const mcps_value *values = mcps_get(schema, "enum");
+    const mcps_value *constant = mcps_get(schema, "const");
+    unsigned named = mcps__types_named(mcps_get(schema, "type"));
+    unsigned listed = mcps__is_array(values) ? 0 : MCPS__T_ANY;
+
+    for (size_t i = 0; mcps__is_array(values) && i < values->size; i++)
+        listed |= mcps__type_of_value(values->items[i]);
+    if (mcps__is_false(schema))
+        return 0;
+    return (named ? named : MCPS__T_ANY) & listed &
+           (constant ? mcps__type_of_value(constant) : MCPS__T_ANY);
+}
+
+uint64_t mcps__keywords_foreign_to(unsigned types)
+{
+    return (types & MCPS__T_STRING ? 0 : MCPS__OF_STRINGS) |
+           (types & MCPS__T_NUMBER ? 0 : MCPS__OF_NUMBERS) |
+           (types & MCPS__T_ARRAY ? 0 : MCPS__OF_ARRAYS) |
+           (types & MCPS__T_OBJECT ? 0 : MCPS__OF_OBJECTS);
+}
+
+unsigned mcps__take_type(unsigned *types)
+{
+    if (*types & MCPS__T_FRACTION)
+        *types |= MCPS__T_NUMBER;
+    for (size_t i = 0; i < MCPS__COUNT(type_names); i++) {
+        if ((*types & type_names[i].types) == type_names[i].types) {
+            *types &= ~type_names[i].types;
+            return type_names[i].types;
+        }
+    }
+    return 0;
+}
+
+size_t mcps__count_types(unsigned types)
+{
+    size_t count = 0;
+
+    while (mcps__take_type(&types))
+        count++;
+    return count;
+}
+
+const mcps_value *mcps__type_value(mcps_doc *doc, unsigned types)
+{
+    mcps__ref names[MCPS__COUNT(type_names)];
+    size_t count = 0;
+
+    for (unsigned type; (type = mcps__take_type(&types)) != 0;)
+        for (size_t i = 0; i < MCPS__COUNT(type_names); i++)
+            if (type_names[i].types == type)
+                names[count++] = mcps__new_literal(doc, type_names[i].name);
+    return count == 1 ? names[0] : mcps__new_array(doc, names, count);
+}
+
+const mcps_value *mcps__name_set(mcps_doc *doc, const mcps_value *names)
+{
+    size_t size = mcps__is_array(names) ? names->size : 0;
+    mcps__member *members = size ? mcps__alloc(doc, size * sizeof *members) : NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; members && i < size; i++)
+        if (mcps__is_string(names->items[i]))
+            members[count++] = (mcps__member){names->items[i], &mcps__true};
+    return mcps__new_object(doc, members, count);
+}
+
+bool mcps__accepts_all(const mcps_value *schema)
+{
+    return mcps_is_true(schema) || (mcps__is_object(schema) && schema->size == 0);
+}

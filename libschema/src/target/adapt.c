@@ -1,0 +1,264 @@
+#include "target/adapt.h"
+
+#include "schema/steps.h"
+#include "target/rewrite.h"
+#include "tool/tool.h"
+
+mcps__adapter mcps__adapter_make(const mcps__target *target, mcps_loss max_loss,
+                                 const mcps_allocator *allocator)
+{
+    mcps__adapter adapter = {
+        .steps = MCPS_STEPS_BASIC, .max_loss = max_loss, .seen = mcps__trie_make(allocator)};
+
+    if (target)
+        adapter.profile = mcps__profile_of(target);
+    adapter.names = (mcps__renamer){mcps__rule_for(&adapter.profile, MCPS__FAULT_TOOL_NAME),
+                                    {"", 0},
+                                    mcps__trie_make(allocator)};
+    return adapter;
+}
+
+void mcps__adapter_dispose(mcps__adapter *adapter)
+{
+    mcps__trie_dispose(&adapter->names.taken);
+    mcps__trie_dispose(&adapter->seen);
+}
+
+static const mcps_value *strip_map(void *user, mcps__node *node)
+{
+    return (node->present & MCPS__KW(OTHER)) && mcps_get(node->schema, MCPS__MAP_KEY)
+               ? mcps__without(user, node->schema, MCPS__MAP_KEY)
+               : node->schema;
+}
+
+typedef struct job {
+    mcps__adapter *adapter;
+    mcps_doc *doc;
+    mcps__tool_shape shape;
+    const mcps__path *path; /* of the body */
+    const mcps_value *map;
+    const char *error;
+} job;
+
+static void edit_field(job *j, const char *key, mcps__fault fault, mcps_loss loss,
+                       const char *summary)
+{
+    const mcps_value *value = mcps_get(j->shape.body, key);
+
+    MCPS__PUSH(&j->doc->edits, mcps_edit,
+               {mcps__path_key(j->doc, j->path, mcps_cstr(key)), mcps__fault_name(fault), summary,
+                loss, &j->doc->allocator, value ? value->span.data : NULL});
+}
+
+static void fit_schema(job *j, const mcps__verdict *before)
+{
+    const mcps__path *path = mcps__path_key(j->doc, j->path, mcps_cstr(j->shape.schema_key));
+    /* A server must not be able to plant a map of its own. */
+    const mcps_value *schema =
+        mcps__walk(j->doc, mcps_get(j->shape.body, j->shape.schema_key), NULL, strip_map, j->doc);
+    const mcps_value *mapped =
+        mcps__rewrite(j->doc, schema, path, &j->adapter->profile, before, &j->error);
+    const mcps_value *clean = mcps__walk(j->doc, mapped, NULL, strip_map, j->doc);
+
+    j->map = clean == mapped ? NULL : mapped;
+    if (clean)
+        j->shape.body = mcps__with(j->doc, j->shape.body, j->shape.schema_key, clean);
+}
+
+static const char *keep_text(mcps_doc *doc, mcps__buf *text)
+{
+    return mcps_text(mcps__take_string(doc, text)).data;
+}
+
+static const mcps_value *fit(job *j, const mcps_value *tool, const mcps__verdict *known)
+{
+    const uint64_t of_name = MCPS__FAULT(TOOL_NAME) | MCPS__FAULT(SHARED_NAME);
+    mcps__adapter *adapter = j->adapter;
+    mcps_str name = mcps_text(mcps_tool_name(tool));
+    mcps__check check = {&adapter->profile, adapter->names.prefix};
+    bool wrapped = j->shape.body != tool;
+
+    if (!known && (adapter->profile.mends & MCPS__FAULT(SHARED_NAME))) {
+        check.name_is_shared = mcps__trie_get(&adapter->seen, name) != MCPS__NOT_FOUND;
+        j->doc->out_of_memory |= !mcps__trie_set(&adapter->seen, name, 0);
+    }
+    mcps__verdict before = known ? *known : mcps__check_tool(j->doc, tool, &check);
+    if (!before.faults)
+        return tool;
+    j->path = wrapped ? mcps__path_key(j->doc, NULL, mcps_cstr("function")) : NULL;
+    if (before.faults & of_name) {
+        edit_field(j, "name",
+                   before.faults & MCPS__FAULT(TOOL_NAME) ? MCPS__FAULT_TOOL_NAME
+                                                          : MCPS__FAULT_SHARED_NAME,
+                   MCPS_LOSS_MAPPED, "renamed the tool");
+        j->shape.body = mcps__with(j->doc, j->shape.body, "name",
+                                   mcps__new_name(j->doc, &adapter->names, name));
+    }
+    if (before.faults & MCPS__FAULT(DESCRIPTION)) {
+        edit_field(j, "description", MCPS__FAULT_DESCRIPTION, MCPS_LOSS_EXACT,
+                   "left out the empty description");
+        j->shape.body = mcps__without(j->doc, j->shape.body, "description");
+    }
+    if (before.faults & ~(of_name | MCPS__FAULT(DESCRIPTION)))
+        fit_schema(j, &before);
+
+    const mcps_value *result =
+        wrapped ? mcps__with(j->doc, tool, "function", j->shape.body) : j->shape.body;
+    check.name_is_shared = false;
+
+    const mcps__rule *left =
+        result && !j->error ? mcps__check_tool(j->doc, result, &check).first_refusal : NULL;
+    if (left) {
+        mcps__buf text = mcps__buf_make(&j->doc->allocator);
+
+        mcps__putf(&text, "no rewrite mends its fault %s", mcps__fault_name(left->fault));
+        j->error = keep_text(j->doc, &text);
+    }
+    return result;
+}
+
+static void judge_loss(job *j)
+{
+    const mcps_edit *edit;
+
+    for (size_t i = 0; !j->error && (edit = mcps_edit_at(j->doc, i)) != NULL; i++) {
+        mcps__buf text = mcps__buf_make(&j->doc->allocator);
+
+        if (edit->loss <= j->adapter->max_loss)
+            continue;
+        mcps__putf(&text, "%s at ", edit->rule);
+        mcps__put_pointer(&text, edit->path);
+        mcps__putf(&text, " is %s, and the most allowed is %s", mcps_loss_name(edit->loss),
+                   mcps_loss_name(j->adapter->max_loss));
+        j->error = keep_text(j->doc, &text);
+    }
+}
+
+static const mcps_value *record_of(const job *j, const mcps_value *before, const mcps_value *after)
+{
+    const mcps_value *schema = mcps_tool_schema(before);
+    mcps__member members[] = {
+        {mcps__new_literal(j->doc, "name"), mcps_tool_name(after)},
+        {mcps__new_literal(j->doc, "original_name"), mcps_tool_name(before)},
+        {mcps__new_literal(j->doc, "schema"), mcps__is_object(schema) ? schema : &mcps__true},
+        {mcps__new_literal(j->doc, "map"), j->map},
+    };
+
+    return mcps__new_object(j->doc, members, MCPS__COUNT(members) - (j->map == NULL));
+}
+
+mcps_status mcps__adapt_tool(mcps__adaptation *out, mcps__adapter *adapter, mcps_doc *doc,
+                             const mcps_value *tool, const mcps__verdict *before)
+{
+    job j = {adapter, mcps__doc_derive(doc), mcps__tool_shape_of(tool)};
+    const mcps_value *result = tool;
+
+    *out = (mcps__adaptation){0};
+    if (!j.doc)
+        return MCPS_ERR_NOMEM;
+    if (!mcps_tool_name(tool))
+        j.error = "it is not an object with a name";
+    else if (adapter->profile.target)
+        result = fit(&j, tool, before);
+    else if (mcps__normalize_tool_into(j.doc, &result, adapter->steps) == MCPS_ERR_LIMIT)
+        j.error = "its schema does not settle within the limit of rounds";
+    judge_loss(&j);
+    if (j.error) {
+        result = tool;
+        j.map = NULL;
+        j.doc->edits.size = 0;
+    }
+    out->error = j.error;
+    out->record = mcps_tool_name(tool) ? record_of(&j, tool, result) : NULL;
+    return mcps__doc_finish(&out->doc, j.doc, result, adapter->names.taken.nodes.status);
+}
+
+struct mcps_adapted {
+    mcps_doc *doc;
+    const mcps_value *tools;
+    const mcps_value *records;
+    size_t count;
+    mcps__adaptation each[];
+};
+
+static mcps_status adapt_all(mcps_adapted *adapted, mcps__adapter *adapter, const mcps_value *tools)
+{
+    mcps_doc *doc = adapted->doc;
+    mcps__buf records = mcps__buf_make(&doc->allocator);
+    mcps__rebuild rebuild = {doc, tools, NULL};
+    mcps_status status = MCPS_OK;
+
+    for (size_t i = 0; i < tools->size; i++)
+        mcps__reserve_name(&adapter->names, mcps_text(mcps_tool_name(tools->items[i])));
+    while (adapted->count < tools->size) {
+        mcps__adaptation *one = &adapted->each[adapted->count];
+
+        status = mcps__adapt_tool(one, adapter, doc->parent, tools->items[adapted->count], NULL);
+        if (status != MCPS_OK)
+            break;
+        mcps__rebuild_set(&rebuild, adapted->count++, one->doc->root);
+        if (one->record)
+            MCPS__PUSH(&records, mcps__ref, one->record);
+    }
+    adapted->tools = mcps__rebuild_finish(&rebuild);
+    adapted->records = mcps__take_array(doc, &records);
+    return doc->out_of_memory ? MCPS_ERR_NOMEM : status;
+}
+
+mcps_status mcps_adapt(mcps_adapted **out, mcps_doc *doc, const mcps_value *tools,
+                       const char *target, mcps_loss max_loss)
+{
+    const mcps__target *known = mcps__target_named(mcps_cstr(target));
+
+    *out = NULL;
+    if (!mcps__is_array(tools) || (!known && !mcps__is(mcps_cstr(target), "basic")))
+        return MCPS_ERR_VALUE;
+
+    mcps_doc *own = mcps__doc_derive(doc);
+    mcps_adapted *adapted =
+        own ? mcps__alloc(own, sizeof *adapted + tools->size * sizeof(mcps__adaptation)) : NULL;
+    if (!adapted) {
+        mcps_doc_release(own);
+        return MCPS_ERR_NOMEM;
+    }
+    adapted->doc = own;
+    adapted->count = 0;
+
+    mcps__adapter adapter = mcps__adapter_make(known, max_loss, &own->allocator);
+    mcps_status status = adapt_all(adapted, &adapter, tools);
+    mcps__adapter_dispose(&adapter);
+    if (status == MCPS_OK)
+        *out = adapted;
+    else
+        mcps_adapted_free(adapted);
+    return status;
+}
+
+void mcps_adapted_free(mcps_adapted *adapted)
+{
+    for (size_t i = 0; adapted && i < adapted->count; i++)
+        mcps_doc_release(adapted->each[i].doc);
+    if (adapted)
+        mcps_doc_release(adapted->doc);
+}
+
+const mcps_value *mcps_adapted_tools(const mcps_adapted *adapted)
+{
+    return adapted->tools;
+}
+
+const mcps_edit *mcps_adapted_edit(const mcps_adapted *adapted, size_t tool, size_t index)
+{
+    return tool < adapted->count ? mcps_edit_at(adapted->each[tool].doc, index) : NULL;
+}
+
+const char *mcps_adapted_error(const mcps_adapted *adapted, size_t tool)
+{
+    return tool < adapted->count ? adapted->each[tool].error : NULL;
+}
+
+mcps_status mcps_restore(mcps_doc **out, const mcps_adapted *adapted, mcps_str name, mcps_doc *doc,
+                         const mcps_value *arguments)
+{
+    return mcps__restore(out, adapted->records, name, doc, arguments);
+}

@@ -1,0 +1,38 @@
+/* Adapting the tools of a list one at a time, and the record from which a call is turned back. */
+#ifndef MCPS_TARGET_ADAPT_H
+#define MCPS_TARGET_ADAPT_H
+
+#include "target/check.h"
+#include "target/rename.h"
+
+#include <mcpschema/adapt.h>
+
+typedef struct mcps__adapter {
+    mcps__profile profile; /* with no target for "basic" */
+    unsigned steps;        /* of "basic" */
+    mcps_loss max_loss;
+    mcps__renamer names;
+    mcps__trie seen;
+} mcps__adapter;
+
+/* `target` is NULL for "basic". Each name of the list is reserved in `names` before the first tool.
+ */
+mcps__adapter mcps__adapter_make(const mcps__target *target, mcps_loss max_loss,
+                                 const mcps_allocator *allocator);
+void mcps__adapter_dispose(mcps__adapter *adapter);
+
+typedef struct mcps__adaptation {
+    mcps_doc *doc;            /* its root is the tool to offer; it holds the edits, and all below */
+    const char *error;        /* why the tool is kept as it was */
+    const mcps_value *record; /* {"name", "original_name", "schema"}, and "map" if there is one */
+} mcps__adaptation;
+
+/* The only failure is MCPS_ERR_NOMEM. `before` is the tool's verdict if the caller has it. */
+mcps_status mcps__adapt_tool(mcps__adaptation *out, mcps__adapter *adapter, mcps_doc *doc,
+                             const mcps_value *tool, const mcps__verdict *before);
+
+/* As mcps_restore(), from an array of records. */
+mcps_status mcps__restore(mcps_doc **out, const mcps_value *records, mcps_str name, mcps_doc *doc,
+                          const mcps_value *arguments);
+
+#endif

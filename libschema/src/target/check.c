@@ -1,0 +1,253 @@
+#include "target/check.h"
+
+#include "base/number.h"
+#include "base/unicode.h"
+#include "schema/shape.h"
+#include "tool/tool.h"
+#include "write/json_write.h"
+
+typedef struct checker {
+    mcps_doc *doc;
+    const mcps__check *check;
+    mcps__subject subject;
+    mcps__verdict verdict;
+} checker;
+
+/* Returns the finding to be filled in, or NULL if none is wanted. */
+static mcps__finding *found(checker *c, const mcps__rule *rule, const mcps_value *at)
+{
+    mcps__buf *findings = c->check->findings;
+
+    if (rule->level != MCPS__DOUBTFUL)
+        c->verdict.faults |= UINT64_C(1) << rule->fault;
+    if (rule->level == MCPS__REFUSED && !c->verdict.first_refusal)
+        c->verdict.first_refusal = rule;
+    if (!findings)
+        return NULL;
+    MCPS__PUSH(findings, mcps__finding, {.rule = rule, .at = at});
+    return findings->status == MCPS_OK
+               ? &MCPS__ITEMS(findings, mcps__finding)[MCPS__LENGTH(findings, mcps__finding) - 1]
+               : NULL;
+}
+
+static void found_in_child(checker *c, const mcps__rule *rule, mcps__node *node,
+                           mcps__keyword keyword, size_t index)
+{
+    const mcps_value *holder = node->values[keyword];
+    bool is_single = mcps__holding(keyword, holder) == MCPS__HOLDS_ONE;
+    mcps__finding *finding = found(c, rule, is_single ? holder : mcps_at(holder, index));
+
+    if (!finding)
+        return;
+    finding->path = mcps__path_key(c->doc, mcps__node_path(c->doc, node),
+                                   mcps_cstr(mcps__keyword_name(keyword)));
+    if (mcps__is_array(holder))
+        finding->path = mcps__path_index(c->doc, finding->path, index);
+    else if (!is_single)
+        finding->path =
+            mcps__path_key(c->doc, finding->path, mcps_text(mcps_key_at(holder, index)));
+}
+
+static void check_booleans(checker *c, const mcps__rule *rule, mcps__node *node)
+{
+    uint64_t holders = node->holders & rule->keywords;
+
+    for (mcps__keyword keyword = 0; holders >> keyword; keyword++) {
+        const mcps_value *holder = holders >> keyword & 1 ? node->values[keyword] : NULL;
+
+        if (mcps__is_kind(holder, MCPS_BOOLEAN))
+            found_in_child(c, rule, node, keyword, 0);
+        for (size_t i = 0;
+             holder && mcps__holding(keyword, holder) != MCPS__HOLDS_ONE && i < holder->size; i++)
+            if (mcps__is_kind(mcps_at(holder, i), MCPS_BOOLEAN))
+                found_in_child(c, rule, node, keyword, i);
+    }
+}
+
+static void check_properties(checker *c, mcps__node *node)
+{
+    const mcps__profile *profile = c->check->profile;
+    const mcps_value *properties = node->values[MCPS__KW_PROPERTIES];
+    const mcps_value *required = mcps__name_set(c->doc, MCPS__AT(node, REQUIRED));
+    size_t *measures = c->verdict.measures;
+
+    for (size_t i = 0; i < properties->size; i++) {
+        mcps__member property = properties->members[i];
+
+        measures[MCPS__PROPERTIES]++;
+        measures[MCPS__OPTIONAL_PROPERTIES] += !mcps__find_key(required, property.key);
+        measures[MCPS__UNION_PROPERTIES] +=
+            mcps_get(property.value, "anyOf") || mcps__is_array(mcps_get(property.value, "type"));
+        measures[MCPS__NAME_CHARACTERS] += property.key->size;
+    }
+    for (size_t r = 0; r < profile->count; r++) {
+        const mcps__rule *rule = profile->rules[r];
+        bool of_names = rule->fault == MCPS__FAULT_PROPERTY_NAME;
+
+        for (size_t i = 0;
+             (of_names || rule->fault == MCPS__FAULT_OPTIONAL) && i < properties->size; i++)
+            if (of_names ? mcps__breaks_name_rule(rule, mcps_cstr(""),
+                                                  mcps_text(properties->members[i].key))
+                         : !mcps__find_key(required, properties->members[i].key))
+                found_in_child(c, rule, node, MCPS__KW_PROPERTIES, i);
+    }
+}
+
+size_t mcps__levels_of(const mcps__node *node)
+{
+    size_t levels = mcps_count(mcps_get(node->original, "properties")) > 0;
+
+    for (; node->parent; node = node->parent)
+        levels += mcps__string_is(node->via, "properties");
+    return levels;
+}
+
+static void measure(checker *c, const mcps__node *node)
+{
+    const mcps_value *values = MCPS__AT(node, ENUM);
+    size_t *measures = c->verdict.measures;
+
+    if (node->holders & MCPS__KW(PROPERTIES) && mcps__levels_of(node) > measures[MCPS__LEVELS])
+        measures[MCPS__LEVELS] = mcps__levels_of(node);
+    measures[MCPS__ENUM_VALUES] += mcps_count(values);
+    for (size_t i = 0; i < mcps_count(values); i++)
+        measures[MCPS__NAME_CHARACTERS] += mcps_text(mcps_at(values, i)).size;
+    measures[MCPS__NAME_CHARACTERS] += mcps_text(MCPS__AT(node, CONST)).size;
+    if (node->name && !mcps__string_is(node->via, "properties"))
+        measures[MCPS__NAME_CHARACTERS] += node->name->size;
+    if (mcps__is_kind(MCPS__AT(node, MAX_ITEMS), MCPS_INTEGER)) {
+        double most = mcps__to_double(mcps_text(node->values[MCPS__KW_MAX_ITEMS]));
+
+        measures[MCPS__MAX_ITEMS_SUM] += most < 0            ? 0
+                                         : most < UINT16_MAX ? (size_t)most
+                                                             : UINT16_MAX;
+    }
+}
+
+/* What stands under a keyword that has to go anyway needs no findings of its own. */
+static bool is_moot(const checker *c, const mcps__node *node)
+{
+    uint64_t stays = MCPS__KW(DEFS) | MCPS__KW(DEFINITIONS) | MCPS__KW(ONE_OF);
+    uint64_t goes =
+        (c->check->profile->banned & ~stays) |
+        (c->check->profile->mends & MCPS__FAULT(OPEN_OBJECT) ? MCPS__KW(PROPERTY_NAMES) : 0);
+
+    for (; goes && node->parent; node = node->parent)
+        if (goes >> mcps__keyword_of(node->via) & 1)
+            return true;
+    return false;
+}
+
+static const mcps_value *check_node(void *user, mcps__node *node)
+{
+    checker *c = user;
+    const mcps__profile *profile = c->check->profile;
+
+    c->verdict.keywords |= node->present;
+    if (is_moot(c, node))
+        return node->schema;
+    measure(c, node);
+    if (node->holders & MCPS__KW(PROPERTIES))
+        check_properties(c, node);
+    for (size_t r = 0; r < profile->count; r++) {
+        const mcps__rule *rule = profile->rules[r];
+        uint64_t keywords = mcps__test_node(&c->subject, rule, node);
+        mcps__finding *finding = keywords ? found(c, rule, node->schema) : NULL;
+
+        if (finding) {
+            finding->path = mcps__node_path(c->doc, node);
+            finding->keywords = keywords;
+        }
+        if (rule->fault == MCPS__FAULT_BOOLEAN)
+            check_booleans(c, rule, node);
+    }
+    return node->schema;
+}
+
+static size_t count_points(mcps_str text)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < text.size; i++)
+        count += !mcps__is_continuation(text.data[i]);
+    return count;
+}
+
+static size_t compact_size(checker *c, const mcps_value *schema)
+{
+    mcps__buf text = mcps__buf_make(&c->doc->allocator);
+
+    if (!schema || (schema->flags & MCPS__TIGHT))
+        return schema ? schema->span.size : 0;
+    mcps__put_json(&text, schema, NULL);
+
+    size_t size = text.size;
+    c->doc->out_of_memory |= mcps__buf_finish(&text) == MCPS_ERR_NOMEM;
+    return size;
+}
+
+/* Returns the key of the tool that breaks the rule, or NULL. */
+static const char *test_tool(checker *c, const mcps__rule *rule, mcps__tool_shape shape,
+                             size_t *amount)
+{
+    const mcps_value *description = mcps_get(shape.body, "description");
+    const mcps_value *schema = mcps_get(shape.body, shape.schema_key);
+    mcps_str name = c->check->name.size ? c->check->name : mcps_text(mcps_get(shape.body, "name"));
+
+    switch (rule->fault) {
+    case MCPS__FAULT_TOOL_NAME:
+        *amount = c->check->prefix.size + name.size;
+        return mcps__breaks_name_rule(rule, c->check->prefix, name) ? "name" : NULL;
+    case MCPS__FAULT_SHARED_NAME:
+        return c->check->name_is_shared ? "name" : NULL;
+    case MCPS__FAULT_DESCRIPTION:
+        *amount =
+            mcps_text(description).size > rule->number ? count_points(mcps_text(description)) : 0;
+        return (rule->variant == MCPS__EMPTY ? mcps__string_is(description, "")
+                                             : *amount > rule->number)
+                   ? "description"
+                   : NULL;
+    case MCPS__FAULT_ROOT_TYPE:
+        return mcps__is_object(schema) ? NULL : shape.schema_key;
+    case MCPS__FAULT_SCHEMA_LIMIT:
+        *amount = rule->keywords == MCPS__BYTES ? compact_size(c, schema)
+                                                : c->verdict.measures[rule->keywords];
+        return *amount > rule->number ? shape.schema_key : NULL;
+    default:
+        return NULL;
+    }
+}
+
+mcps__verdict mcps__check_tool(mcps_doc *doc, const mcps_value *tool, const mcps__check *check)
+{
+    mcps__tool_shape shape = mcps__tool_shape_of(tool);
+    const mcps_value *schema = mcps_get(shape.body, shape.schema_key);
+    const mcps__path *body =
+        shape.body == tool ? NULL : mcps__path_key(doc, NULL, mcps_cstr("function"));
+    checker c = {doc, check, mcps__subject_of(doc, schema, check->profile),
+                 .verdict.measures[MCPS__TOOLS] = 1};
+
+    mcps__walk(doc, schema, mcps__path_key(doc, body, mcps_cstr(shape.schema_key)), check_node, &c);
+    for (size_t r = 0; r < check->profile->count; r++) {
+        const mcps__rule *rule = check->profile->rules[r];
+        size_t amount = 0;
+        const char *key =
+            rule->fault <= MCPS__FAULT_ROOT_TYPE ? test_tool(&c, rule, shape, &amount) : NULL;
+        mcps__finding *finding = key ? found(&c, rule, mcps_get(shape.body, key)) : NULL;
+
+        if (finding) {
+            finding->path = mcps__path_key(doc, body, mcps_cstr(key));
+            finding->amount = amount;
+        }
+    }
+    mcps__subject_dispose(&c.subject);
+    return c.verdict;
+}
+
+bool mcps__breaks_request_limit(const mcps__rule *rule, const size_t totals[MCPS__MEASURE_COUNT])
+{
+    if (rule->fault != MCPS__FAULT_REQUEST_LIMIT)
+        return false;
+    return rule->variant == MCPS__EMPTY ? totals[MCPS__TOOLS] == 0
+                                        : totals[rule->keywords] > rule->number;
+}

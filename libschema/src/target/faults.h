@@ -1,0 +1,38 @@
+/* The tests for the faults of a schema. The checks and the rewrites ask the same ones. */
+#ifndef MCPS_TARGET_FAULTS_H
+#define MCPS_TARGET_FAULTS_H
+
+#include "schema/links.h"
+#include "target/target.h"
+
+#include <mcpschema/validate.h>
+
+/* One input schema, before one target. */
+typedef struct mcps__subject {
+    const mcps__profile *profile;
+    mcps__links links;
+    mcps_draft draft;
+    bool is_draft_04;
+    mcps__buf loops[3]; /* by mcps__loop_kind, each found on first use */
+    bool loops_known[3];
+} mcps__subject;
+
+mcps__subject mcps__subject_of(mcps_doc *doc, const mcps_value *schema,
+                               const mcps__profile *profile);
+void mcps__subject_dispose(mcps__subject *subject);
+
+bool mcps__closes_loop(mcps__subject *subject, const mcps_value *ref, mcps__loop_kind kind);
+
+/* The node's keywords that break the rule, or MCPS__KW(OTHER) if it is not a matter of any. */
+uint64_t mcps__test_node(mcps__subject *subject, const mcps__rule *rule, const mcps__node *node);
+
+/* The same over the target's rules for one fault, leaving out the doubtful ones. */
+uint64_t mcps__node_has(mcps__subject *subject, mcps__fault fault, const mcps__node *node);
+
+/* `name` goes on from `prefix`, which a host will put before it. */
+bool mcps__breaks_name_rule(const mcps__rule *rule, mcps_str prefix, mcps_str name);
+
+/* True for an object whose keys are the caller's to choose. */
+bool mcps__has_free_keys(const mcps__node *node);
+
+#endif

@@ -1,0 +1,226 @@
+/* `$ref` and `allOf`: inlined, cut where they loop, or pointed at a fresh set of definitions. */
+#include "target/rewrite.h"
+
+#define K MCPS__KW
+#define BY_NAME (K(ANCHOR) | K(DYNAMIC_ANCHOR) | K(RECURSIVE_ANCHOR) | K(DEFS) | K(DEFINITIONS))
+
+/* Past this many nodes a loop is cut at once, since unrolling can multiply a schema. */
+enum { UNROLLING_BUDGET = 4000 };
+
+static bool has_variant(const mcps__site *site, mcps__fault fault, mcps__variant variant)
+{
+    const mcps__profile *profile = site->r->subject.profile;
+
+    for (size_t i = 0; i < profile->count; i++)
+        if (profile->rules[i]->fault == fault && profile->rules[i]->variant == variant)
+            return true;
+    return false;
+}
+
+static bool refuses_all_loops(const mcps__site *site)
+{
+    return (site->r->banned & K(REF)) || has_variant(site, MCPS__FAULT_RECURSION, MCPS__PLAIN) ||
+           has_variant(site, MCPS__FAULT_REFERENCE, MCPS__NESTED);
+}
+
+static void cut(mcps__site *site, const mcps_value *target)
+{
+    const mcps_value *shape = mcps__peek_through(&site->r->subject.links, target);
+    mcps_str ref = mcps_text(MCPS__VALUE(site, REF));
+    const mcps_value *name = mcps__new_string(
+        site->r->doc, mcps__is(ref, "#") ? mcps_cstr("the arguments")
+                                         : mcps__from(ref, mcps__find_last(ref, "/") + 1));
+
+    MCPS__EDIT(site, RECURSION, LOSSY, "cut a recursive reference");
+    mcps__site_restate(site, mcps_cstr("repeats the shape of"), name);
+    mcps__site_drop(site, K(REF));
+    if (mcps__types_named(mcps_get(shape, "type")))
+        mcps__merge(site, mcps__pair(site->r->doc, "type",
+                                     mcps__type_value(site->r->doc,
+                                                      mcps__types_named(mcps_get(shape, "type")))));
+    site->wants_text = site->r->closes;
+}
+
+static void inline_reference(mcps__site *site)
+{
+    mcps__rewriter *r = site->r;
+    const mcps_value *ref = MCPS__VALUE(site, REF);
+    const mcps_value *target = mcps__follow(&r->subject.links, ref);
+
+    if (!target) {
+        mcps__site_note(site, MCPS__FAULT_REFERENCE, K(REF));
+        return;
+    }
+    if (mcps__closes_loop(&r->subject, ref, MCPS__ANY_LOOP)) {
+        if (site->unrolled || r->nodes > UNROLLING_BUDGET) {
+            cut(site, target);
+            return;
+        }
+        site->unrolled = true;
+    }
+    /* Up to draft-07, what stands beside a reference was ignored. */
+    bool wakes_siblings = r->subject.draft == MCPS_DRAFT_07 && site->node.parent &&
+                          (site->node.present & MCPS__CONSTRAINTS & ~K(REF));
+    mcps__site_edit(site, MCPS__FAULT_REFERENCE,
+                    wakes_siblings ? MCPS_LOSS_NARROWER : MCPS_LOSS_EXACT,
+                    "copied a reference's target in");
+    mcps__site_drop(site, K(REF));
+    mcps__merge(site, mcps__expand(site, target));
+}
+
+static void merge_all_of(mcps__site *site)
+{
+    const mcps_value *parts = MCPS__VALUE(site, ALL_OF);
+
+    MCPS__EDIT(site, KEYWORD, EXACT, "merged the parts of allOf");
+    mcps__site_drop(site, K(ALL_OF));
+    for (size_t i = 0; i < mcps_count(parts) && !mcps__site_is_void(site); i++)
+        mcps__merge(site, mcps__expand(site, mcps_at(parts, i)));
+}
+
+/* What only served the old references. */
+static void drop_names(mcps__site *site, bool is_root)
+{
+    if (!site->r->relinks)
+        return;
+    mcps__site_note(site, MCPS__FAULT_REFERENCE, K(DYNAMIC_REF) | K(RECURSIVE_REF));
+    mcps__site_drop(site, BY_NAME | (is_root ? 0 : K(ID) | K(SCHEMA)));
+}
+
+const mcps_value *mcps__expand(mcps__site *site, const mcps_value *schema)
+{
+    mcps__site part = *site;
+
+    if (!mcps__is_object(schema))
+        return mcps__is_false(schema) ? schema : &mcps__empty_object;
+    site->r->depth++;
+    mcps__site_load(&part, mcps__spend(site->r, schema) ? schema : NULL);
+    mcps__fit_dialect(&part);
+    drop_names(&part, false);
+    if (MCPS__VALUE(&part, REF))
+        inline_reference(&part);
+    if (MCPS__VALUE(&part, ALL_OF))
+        merge_all_of(&part);
+    site->r->depth--;
+    site->unrolled = part.unrolled;
+    site->wants_text = part.wants_text;
+    return part.node.schema;
+}
+
+static bool must_merge(mcps__site *site)
+{
+    return MCPS__VALUE(site, ALL_OF) &&
+           (site->r->is_typed || (MCPS__HAS(site, ROOT_KEYWORD) & K(ALL_OF)));
+}
+
+static bool must_inline(mcps__site *site)
+{
+    mcps__rewriter *r = site->r;
+    const mcps_value *ref = MCPS__VALUE(site, REF);
+    const mcps_value *target = mcps__follow(&r->subject.links, ref);
+    uint64_t constraints = site->node.present & MCPS__CONSTRAINTS & ~K(REF);
+
+    if (!target || !r->relinks)
+        return !target;
+    if (!site->node.parent || (r->banned & K(REF)) || !mcps__is_object(target) ||
+        (constraints && (r->is_typed || MCPS__HAS(site, REF_SIBLINGS))))
+        return true;
+    if (has_variant(site, MCPS__FAULT_REFERENCE, MCPS__NESTED))
+        return true;
+    return refuses_all_loops(site) &&
+           (site->unrolled || mcps__closes_loop(&r->subject, ref, MCPS__ANY_LOOP));
+}
+
+void mcps__fit_references(mcps__site *site)
+{
+    const mcps_value *parts = MCPS__VALUE(site, ALL_OF);
+
+    drop_names(site, !site->node.parent);
+    /* Generators wrap a reference like this to give it a description. */
+    if (must_merge(site) && mcps_count(parts) == 1 && mcps_count(mcps_at(parts, 0)) == 1 &&
+        mcps_get(mcps_at(parts, 0), "$ref") && !MCPS__VALUE(site, REF)) {
+        MCPS__EDIT(site, KEYWORD, EXACT, "unwrapped an allOf of one reference");
+        mcps__site_drop(site, K(ALL_OF));
+        mcps__site_set(site, MCPS__KW_REF, mcps_at(mcps_at(parts, 0), 0));
+    }
+    if (MCPS__VALUE(site, REF) && MCPS__HAS(site, RECURSION) && !refuses_all_loops(site))
+        cut(site, mcps__follow(&site->r->subject.links, MCPS__VALUE(site, REF)));
+    if (MCPS__VALUE(site, REF) && must_inline(site))
+        inline_reference(site);
+    if (must_merge(site))
+        merge_all_of(site);
+}
+
+static const mcps_value *definition_name(mcps__rewriter *r, const mcps_value *ref)
+{
+    mcps__definition added = {mcps__follow(&r->subject.links, ref)};
+    mcps_str address = {(const char *)&added.source, sizeof(mcps__ref)};
+    size_t index = mcps__trie_get(&r->definition_of, address);
+    mcps_str text = mcps_text(ref);
+
+    if (index < MCPS__LENGTH(&r->definitions, mcps__definition))
+        return MCPS__ITEMS(&r->definitions, mcps__definition)[index].name;
+    added.name = mcps__new_name(r->doc, &r->definition_names,
+                                mcps__from(text, mcps__find_last(text, "/#") + 1));
+    r->doc->out_of_memory |= !mcps__trie_set(&r->definition_of, address,
+                                             MCPS__LENGTH(&r->definitions, mcps__definition));
+    MCPS__PUSH(&r->definitions, mcps__definition, added);
+    return added.name;
+}
+
+void mcps__finish_reference(mcps__site *site)
+{
+    mcps__rewriter *r = site->r;
+    const mcps_value *ref = MCPS__VALUE(site, REF);
+    mcps__buf text = mcps__buf_make(&r->doc->allocator);
+
+    if (!ref || !r->relinks)
+        return;
+
+    bool has_siblings = MCPS__HAS(site, REF_SIBLINGS) ||
+                        (site->node.schema->size > 1 &&
+                         has_variant(site, MCPS__FAULT_REF_SIBLINGS, MCPS__BESIDE_OTHERS) &&
+                         MCPS__VALUE(site, DESCRIPTION));
+    mcps__puts(&text, "#");
+    if (mcps__follow(&r->subject.links, ref) != r->subject.links.root) {
+        mcps__puts(&text, "/$defs/");
+        mcps__put(&text, mcps_text(definition_name(r, ref)));
+    }
+    const mcps_value *moved = mcps__take_string(r->doc, &text);
+    if (!mcps_equal(moved, ref)) {
+        MCPS__EDIT(site, REFERENCE, EXACT, "pointed a reference into $defs");
+        mcps__site_set(site, MCPS__KW_REF, moved);
+    }
+    if (has_siblings) {
+        mcps__ref branch = mcps__pair(r->doc, "$ref", moved);
+
+        MCPS__EDIT(site, REF_SIBLINGS, EXACT, "put a reference in an anyOf of one");
+        mcps__site_drop(site, K(REF));
+        mcps__site_set(site, MCPS__KW_ANY_OF, mcps__new_array(r->doc, &branch, 1));
+    }
+}
+
+void mcps__attach_definitions(mcps__site *root)
+{
+    mcps__rewriter *r = root->r;
+    const mcps_value *source = r->subject.links.root;
+    mcps__buf members = mcps__buf_make(&r->doc->allocator);
+
+    root->unrolled = false;
+    /* The list grows while it is walked. */
+    for (size_t i = 0;
+         i < MCPS__LENGTH(&r->definitions, mcps__definition) && !mcps__site_is_void(root); i++) {
+        mcps__definition definition = MCPS__ITEMS(&r->definitions, mcps__definition)[i];
+        mcps__site site = mcps__child_site(root, MCPS__KW_DEFS, definition.name, MCPS__NOT_FOUND);
+
+        MCPS__PUSH(&members, mcps__member,
+                   {definition.name, mcps__convert(&site, definition.source)});
+    }
+    const mcps_value *definitions = mcps__take_object(r->doc, &members);
+    if (mcps_count(definitions))
+        mcps__site_set(root, MCPS__KW_DEFS, definitions);
+    if (r->relinks && (mcps_get(source, "definitions") ||
+                       mcps_count(definitions) != mcps_count(mcps_get(source, "$defs")) ||
+                       (r->before.keywords & (BY_NAME | K(ID)) & ~K(DEFS))))
+        MCPS__EDIT(root, REFERENCE, EXACT, "kept under $defs the definitions that are referred to");
+}

@@ -1,0 +1,352 @@
+/* Turns a model's arguments back, by walking them along the reverse map. */
+#include "target/adapt.h"
+
+#include "read/json_scan.h"
+#include "target/rewrite.h"
+#include "validate/checks.h"
+
+/* No schema that was rewritten applies this many others to one value. */
+enum { MOST_APPLICABLE = 64 };
+
+typedef struct restorer {
+    mcps_doc *doc;
+    mcps__links map;
+    mcps_validator *chooser; /* of the map, to tell which branch a value took */
+    const char *problem;
+    const mcps__path *where;
+} restorer;
+
+typedef struct applicable {
+    mcps__ref schemas[MOST_APPLICABLE];
+    size_t count;
+} applicable;
+
+static const mcps_value *fail(restorer *r, const mcps__path *where, const char *problem)
+{
+    if (!r->problem) {
+        r->problem = problem;
+        r->where = where;
+    }
+    return &mcps__null;
+}
+
+/* The result must not point into the adapted list, which may be freed before it. */
+static const mcps_value *copy_of(mcps_doc *doc, const mcps_value *value)
+{
+    mcps__buf parts = mcps__buf_make(&doc->allocator);
+
+    if (!mcps__is_container(value))
+        return mcps__new_scalar(doc, mcps_kind_of(value), mcps__copy(doc, mcps_text(value)));
+    for (size_t i = 0; i < value->size; i++) {
+        if (mcps__is_array(value))
+            MCPS__PUSH(&parts, mcps__ref, copy_of(doc, value->items[i]));
+        else
+            MCPS__PUSH(
+                &parts, mcps__member,
+                {copy_of(doc, value->members[i].key), copy_of(doc, value->members[i].value)});
+    }
+    return mcps__is_array(value) ? mcps__take_array(doc, &parts) : mcps__take_object(doc, &parts);
+}
+
+/* Whoever wrote `nullable: true` takes null, though a validator does not know the word. */
+static const mcps_value *honour_nullable(void *user, mcps__node *node)
+{
+    mcps_doc *doc = user;
+    const mcps_value *schema = node->schema;
+    const mcps_value *values = MCPS__AT(node, ENUM);
+    unsigned types = mcps__types_named(MCPS__AT(node, TYPE));
+    mcps__buf listed = mcps__buf_make(&doc->allocator);
+
+    if (!mcps_is_true(MCPS__AT(node, NULLABLE)) || !types)
+        return schema;
+    schema = mcps__with(doc, schema, "type", mcps__type_value(doc, types | MCPS__T_NULL));
+    if (!mcps__is_array(values))
+        return schema;
+    for (size_t i = 0; i <= values->size; i++)
+        MCPS__PUSH(&listed, mcps__ref, i < values->size ? values->items[i] : &mcps__null);
+    return mcps__with(doc, schema, "enum", mcps__take_array(doc, &listed));
+}
+
+static bool fits(restorer *r, const mcps_value *branch, const mcps_value *value)
+{
+    bool valid = false;
+
+    if (r->chooser &&
+        mcps__validate_at(&valid, NULL, r->chooser, branch, value, NULL) == MCPS_ERR_NOMEM)
+        r->doc->out_of_memory = true;
+    return valid || mcps_is_true(branch);
+}
+
+static void add_applicable(restorer *r, applicable *set, const mcps_value *schema,
+                           const mcps_value *value);
+
+static void add_branches(restorer *r, applicable *set, const mcps_value *branches,
+                         const mcps_value *value)
+{
+    const mcps_value *likeliest = NULL;
+    bool chosen = false;
+
+    for (size_t i = 0; i < mcps_count(branches); i++) {
+        const mcps_value *branch = mcps_at(branches, i);
+        const mcps_value *shape = mcps__peek_through(&r->map, branch);
+        const mcps_value *map = mcps_get(shape, MCPS__MAP_KEY);
+
+        if (!(mcps__types_of(shape) & mcps__type_of_value(value)))
+            continue;
+        likeliest = likeliest ? likeliest : branch;
+        /* After the first that fits, another matters only for the names that it knows. */
+        if ((!chosen || (mcps_count(map) == 1 && mcps_get(map, "keys"))) &&
+            fits(r, branch, value)) {
+            add_applicable(r, set, branch, value);
+            chosen = true;
+        }
+    }
+    if (!chosen)
+        add_applicable(r, set, likeliest, value);
+}
+
+static void add_applicable(restorer *r, applicable *set, const mcps_value *schema,
+                           const mcps_value *value)
+{
+    const mcps_value *lists[] = {mcps_get(schema, "allOf"), mcps_get(schema, "dependentSchemas"),
+                                 mcps_get(schema, "dependencies")};
+
+    if (!mcps__is_object(schema) || set->count == MOST_APPLICABLE)
+        return;
+    set->schemas[set->count++] = schema;
+    add_applicable(r, set, mcps__follow(&r->map, mcps_get(schema, "$ref")), value);
+    add_branches(r, set, mcps_get(schema, "anyOf"), value);
+    add_branches(r, set, mcps_get(schema, "oneOf"), value);
+    add_applicable(r, set, mcps_get(schema, "if"), value);
+    add_applicable(r, set, mcps_get(schema, "then"), value);
+    add_applicable(r, set, mcps_get(schema, "else"), value);
+    for (size_t l = 0; l < MCPS__COUNT(lists); l++)
+        for (size_t i = 0; i < mcps_count(lists[l]); i++)
+            add_applicable(r, set, mcps_at(lists[l], i), value);
+}
+
+/* What the maps of the set have under `key`; with `name`, what that object has under the name. */
+static const mcps_value *mapped(const applicable *set, const char *key, const mcps_value *name)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        const mcps_value *entry = mcps_get(mcps_get(set->schemas[i], MCPS__MAP_KEY), key);
+        const mcps__member *member = name ? mcps__find_key(entry, name) : NULL;
+
+        if (name ? member != NULL : entry != NULL)
+            return member ? member->value : entry;
+    }
+    return NULL;
+}
+
+static const mcps_value *schema_of_member(restorer *r, const mcps_value *schema,
+                                          const mcps_value *key)
+{
+    const mcps__member *declared = mcps__find_key(mcps_get(schema, "properties"), key);
+    const mcps_value *patterns = mcps_get(schema, "patternProperties");
+    bool matches = false;
+
+    for (size_t i = 0; !declared && mcps__is_object(patterns) && i < patterns->size; i++) {
+        r->doc->out_of_memory |=
+            mcps__pattern_matches(&matches, mcps_text(patterns->members[i].key), mcps_text(key),
+                                  &r->doc->allocator) == MCPS_ERR_NOMEM;
+        if (matches)
+            return patterns->members[i].value;
+    }
+    return declared ? declared->value : mcps_get(schema, "additionalProperties");
+}
+
+static const mcps_value *schema_of_item(const mcps_value *schema, size_t index)
+{
+    const mcps_value *items = mcps_get(schema, "items");
+    const mcps_value *positions = mcps__is_array(items) ? items : mcps_get(schema, "prefixItems");
+
+    if (index < mcps_count(positions))
+        return mcps_at(positions, index);
+    return mcps__is_array(items) ? mcps_get(schema, "additionalItems") : items;
+}
+
+static const mcps_value *restore(restorer *r, const applicable *set, const mcps_value *value,
+                                 const mcps__path *where);
+
+static const mcps_value *restore_child(restorer *r, const applicable *set, const mcps_value *parent,
+                                       size_t index, const mcps__path *where)
+{
+    const mcps_value *key = mcps_key_at(parent, index);
+    const mcps_value *child = mcps_at(parent, index);
+    applicable below;
+
+    below.count = 0;
+    for (size_t i = 0; i < set->count; i++)
+        add_applicable(r, &below,
+                       key ? schema_of_member(r, set->schemas[i], key)
+                           : schema_of_item(set->schemas[i], index),
+                       child);
+    if (below.count == 0)
+        return child;
+    return restore(r, &below, child,
+                   key ? mcps__path_key(r->doc, where, mcps_text(key))
+                       : mcps__path_index(r->doc, where, index));
+}
+
+static const mcps_value *object_of(restorer *r, mcps__buf *members, const mcps__path *where)
+{
+    size_t count = MCPS__LENGTH(members, mcps__member);
+    const mcps_value *object = mcps__take_object(r->doc, members);
+
+    return mcps_count(object) == count ? object : fail(r, where, "a key is given twice");
+}
+
+static const mcps_value *restore_object(restorer *r, const applicable *set, const mcps_value *value,
+                                        const mcps__path *where)
+{
+    mcps__buf members = mcps__buf_make(&r->doc->allocator);
+
+    for (size_t i = 0; i < value->size; i++) {
+        const mcps_value *key = value->members[i].key;
+        const mcps_value *original = mapped(set, "keys", key);
+
+        if (mcps__is_nothing(value->members[i].value) && mapped(set, "absent", key))
+            continue;
+
+        const mcps_value *child = restore_child(r, set, value, i, where);
+        if (mcps__is_object(child) && mcps_equal(key, mapped(set, "spread", NULL)))
+            mcps__put_bytes(&members, child->members, child->size * sizeof(mcps__member));
+        else
+            MCPS__PUSH(&members, mcps__member, {original ? copy_of(r->doc, original) : key, child});
+    }
+    return object_of(r, &members, where);
+}
+
+static const mcps_value *restore_array(restorer *r, const applicable *set, const mcps_value *value,
+                                       const mcps__path *where)
+{
+    bool is_pairs = mcps__string_is(mapped(set, "as", NULL), "pairs");
+    mcps__buf parts = mcps__buf_make(&r->doc->allocator);
+
+    for (size_t i = 0; i < value->size; i++) {
+        const mcps_value *item = restore_child(r, set, value, i, where);
+
+        if (!is_pairs)
+            MCPS__PUSH(&parts, mcps__ref, item);
+        else if (mcps__is_string(mcps_get(item, "key")) && mcps_get(item, "value"))
+            MCPS__PUSH(&parts, mcps__member, {mcps_get(item, "key"), mcps_get(item, "value")});
+        else
+            fail(r, mcps__path_index(r->doc, where, i),
+                 "a pair needs a string `key` and a `value`");
+    }
+    return is_pairs ? object_of(r, &parts, where) : mcps__take_array(r->doc, &parts);
+}
+
+static const mcps_value *restore(restorer *r, const applicable *set, const mcps_value *value,
+                                 const mcps__path *where)
+{
+    mcps_str text = mcps_text(value);
+
+    if (mcps__is_object(value))
+        return restore_object(r, set, value, where);
+    if (mcps__is_array(value))
+        return restore_array(r, set, value, where);
+    if (!mcps__is_string(value))
+        return value;
+    if (mapped(set, "alias", NULL))
+        return mapped(set, "alias", value) ? copy_of(r->doc, mapped(set, "alias", value))
+                                           : fail(r, where, "is not one of the listed values");
+    if (!mcps__string_is(mapped(set, "as", NULL), "text"))
+        return value;
+
+    mcps__scanner scanner = {text.data, text.data, text.data + text.size};
+    const mcps_value *parsed = mcps__parse_value(&scanner, r->doc);
+    return parsed && !mcps__peek(&scanner) && scanner.at == scanner.end
+               ? parsed
+               : fail(r, where, "must hold JSON text, with a string in quotes of its own");
+}
+
+static const mcps_value *turn_back(restorer *r, const mcps_value *map, const mcps_value *arguments)
+{
+    applicable set;
+
+    if (!map)
+        return arguments;
+    r->map = (mcps__links){r->doc, mcps__walk(r->doc, map, NULL, honour_nullable, r->doc)};
+    r->doc->out_of_memory |= mcps_validator_new(&r->chooser, r->doc, r->map.root,
+                                                MCPS_DRAFT_2020_12, NULL, NULL) == MCPS_ERR_NOMEM;
+    set.count = 0;
+    add_applicable(r, &set, r->map.root, arguments);
+    arguments = restore(r, &set, arguments, NULL);
+    mcps_validator_free(r->chooser);
+    return arguments;
+}
+
+static const mcps_value *failure(mcps_doc *doc, const mcps_value *pointer, mcps_str message)
+{
+    return mcps__with(doc, mcps__pair(doc, "pointer", pointer), "message",
+                      mcps__new_string(doc, message));
+}
+
+/* Returns NULL if the arguments are valid. */
+static const mcps_value *check_against(mcps_doc *doc, const mcps_value *schema,
+                                       const mcps_value *arguments)
+{
+    const mcps_value *result = NULL;
+    mcps_validator *validator;
+    mcps_doc *violations = NULL;
+    mcps_error error;
+    bool valid = true;
+    mcps_status status =
+        mcps_validator_new(&validator, doc, mcps__walk(doc, schema, NULL, honour_nullable, doc),
+                           MCPS_DRAFT_2020_12, NULL, &error);
+
+    /* A schema that is itself broken can refuse nothing; the server has the last word. */
+    if (status == MCPS_OK)
+        status = mcps_validate(&valid, &violations, validator, arguments, &error);
+    doc->out_of_memory |= status == MCPS_ERR_NOMEM;
+    if (status == MCPS_ERR_LIMIT) {
+        result = failure(doc, mcps__new_literal(doc, ""), mcps_cstr(error.message));
+    } else if (status == MCPS_OK && !valid) {
+        const mcps_value *first = mcps_at(mcps_doc_root(violations), 0);
+
+        result = failure(doc, mcps__new_string(doc, mcps_text(mcps_get(first, "instance"))),
+                         mcps_text(mcps_get(first, "message")));
+    }
+    mcps_doc_release(violations);
+    mcps_validator_free(validator);
+    return result;
+}
+
+mcps_status mcps__restore(mcps_doc **out, const mcps_value *records, mcps_str name, mcps_doc *doc,
+                          const mcps_value *arguments)
+{
+    restorer r = {mcps__doc_derive(doc)};
+    const mcps_value *record = NULL;
+    const mcps_value *failed = NULL;
+
+    *out = NULL;
+    if (!r.doc)
+        return MCPS_ERR_NOMEM;
+    for (size_t i = mcps_count(records); i > 0; i--)
+        if (mcps__same(mcps_text(mcps_get(mcps_at(records, i - 1), "name")), name))
+            record = mcps_at(records, i - 1);
+    arguments = mcps__is_nothing(arguments) ? &mcps__empty_object : arguments;
+    if (!mcps__is_string(mcps_get(record, "original_name")))
+        fail(&r, NULL, "no tool has this name");
+    else if (!mcps__is_object(arguments))
+        fail(&r, NULL, "the arguments must be an object");
+    else
+        arguments = turn_back(&r, mcps_get(record, "map"), arguments);
+    if (r.problem) {
+        mcps__buf pointer = mcps__buf_make(&r.doc->allocator);
+
+        mcps__put_pointer(&pointer, r.where);
+        failed = failure(r.doc, mcps__take_string(r.doc, &pointer), mcps_cstr(r.problem));
+    } else if (!r.doc->out_of_memory) {
+        failed = check_against(r.doc, mcps_get(record, "schema"), arguments);
+    }
+    const mcps_value *call =
+        failed ? failed
+               : mcps__with(
+                     r.doc,
+                     mcps__pair(r.doc, "name", copy_of(r.doc, mcps_get(record, "original_name"))),
+                     "arguments", arguments);
+    mcps_status status = mcps__doc_finish(out, r.doc, call, MCPS_OK);
+    return status == MCPS_OK && failed ? MCPS_ERR_VALUE : status;
+}

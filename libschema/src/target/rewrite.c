@@ -1,0 +1,173 @@
+/* The order of the rewrites, and the way down a schema. */
+#include "target/rewrite.h"
+
+#define K MCPS__KW
+
+/* Mending these moves no schema, so every reference stays as it is. */
+#define LOCAL_FAULTS                                                                               \
+    (MCPS__FAULT(TOOL_NAME) | MCPS__FAULT(SHARED_NAME) | MCPS__FAULT(DESCRIPTION) |                \
+     MCPS__FAULT(ROOT_TYPE) | MCPS__FAULT(ROOT_PROPERTIES) | MCPS__FAULT(NULLABLE) |               \
+     MCPS__FAULT(MAP) | MCPS__FAULT(ARRAY_ITEMS) | MCPS__FAULT(PATTERN) | MCPS__FAULT(BOUND) |     \
+     MCPS__FAULT(IGNORED) | MCPS__FAULT(UNDECLARED))
+
+mcps__site mcps__child_site(mcps__site *parent, mcps__keyword via, const mcps_value *name,
+                            size_t index)
+{
+    mcps__site child = {.r = parent->r, .origin = parent->origin, .unrolled = parent->unrolled};
+    const mcps_value *key = mcps__new_literal(parent->r->doc, mcps__keyword_name(via));
+
+    child.node.parent = &parent->node;
+    child.node.via = key ? key : &mcps__null;
+    child.node.name = name;
+    child.node.index = index;
+    return child;
+}
+
+static bool refuses_booleans(const mcps__site *site)
+{
+    const mcps__rule *rule = mcps__rule_for(site->r->subject.profile, MCPS__FAULT_BOOLEAN);
+
+    return !site->node.parent || (rule && (rule->keywords >> mcps__keyword_of(site->node.via) & 1));
+}
+
+/* False if the value is to stay as it is, and is then the site's schema. */
+static bool load_as_object(mcps__site *site, const mcps_value *schema)
+{
+    mcps__site_load(site, schema);
+    if (mcps__is_object(schema))
+        return true;
+    if (mcps__is_kind(schema, MCPS_BOOLEAN) && !site->pushed && !refuses_booleans(site))
+        return false;
+    if (mcps__is_false(schema) && site->node.parent)
+        return false;
+    mcps__site_load(site,
+                    mcps__types_named(schema)
+                        ? mcps__pair(site->r->doc, "type",
+                                     mcps__type_value(site->r->doc, mcps__types_named(schema)))
+                        : &mcps__empty_object);
+    if (mcps_is_true(schema) || (!site->node.parent && mcps__is_nothing(schema)))
+        MCPS__EDIT(site, BOOLEAN, EXACT, "wrote a schema that accepts anything as an object");
+    else
+        MCPS__EDIT(site, MALFORMED, LOSSY, "guessed at a schema that was not an object");
+    return true;
+}
+
+static const mcps_value *convert_child(mcps__site *site, mcps__keyword keyword,
+                                       const mcps_value *holder, size_t index)
+{
+    bool is_single = index == MCPS__NOT_FOUND;
+    const mcps_value *schema = is_single ? holder : mcps_at(holder, index);
+    mcps__site child =
+        mcps__child_site(site, keyword, is_single ? NULL : mcps_key_at(holder, index),
+                         mcps__is_array(holder) ? index : MCPS__NOT_FOUND);
+
+    /* A list of names under `dependencies` is no schema. */
+    if (keyword == MCPS__KW_DEPENDENCIES && mcps__is_array(schema))
+        return schema;
+
+    const mcps_value *result = mcps__convert(&child, schema);
+    if (!mcps__is_false(result) || keyword == MCPS__KW_PROPERTIES || !refuses_booleans(&child))
+        return result;
+    MCPS__EDIT(&child, BOOLEAN, LOSSY, "replaced a schema that accepts nothing");
+    return mcps__convert(&child,
+                         mcps__pair(site->r->doc, "description",
+                                    mcps__new_literal(site->r->doc, "(no value is valid here)")));
+}
+
+static void convert_children(mcps__site *site)
+{
+    uint64_t holders = site->node.holders & ~(K(ANY_OF) | K(ONE_OF));
+
+    for (mcps__keyword keyword = 0; holders >> keyword && !mcps__site_is_void(site); keyword++) {
+        if (!(holders >> keyword & 1))
+            continue;
+
+        const mcps_value *holder = site->node.values[keyword];
+        mcps__rebuild rebuild = {site->r->doc, holder, NULL};
+        if (mcps__holding(keyword, holder) == MCPS__HOLDS_ONE) {
+            mcps__site_set(site, keyword, convert_child(site, keyword, holder, MCPS__NOT_FOUND));
+            continue;
+        }
+        for (size_t i = 0; i < holder->size; i++)
+            mcps__rebuild_set(&rebuild, i, convert_child(site, keyword, holder, i));
+        mcps__site_set(site, keyword, mcps__rebuild_finish(&rebuild));
+    }
+}
+
+static void merge_pushed(mcps__site *site)
+{
+    if (!site->pushed)
+        return;
+    mcps__site_load(site, mcps__expand(site, site->node.schema));
+    mcps__merge(site, site->pushed);
+}
+
+const mcps_value *mcps__convert(mcps__site *site, const mcps_value *schema)
+{
+    static void (*const stages[])(mcps__site * site) = {
+        mcps__fit_dialect,      merge_pushed,        mcps__fit_references,
+        mcps__fit_root,         mcps__fit_union,     mcps__push_constraints,
+        mcps__fit_types,        mcps__fit_values,    mcps__fit_object,
+        mcps__fit_array,        mcps__fit_keywords,  convert_children,
+        mcps__finish_object,    mcps__convert_union, mcps__site_finish_notes,
+        mcps__finish_reference,
+    };
+    mcps__rewriter *r = site->r;
+    mcps__buf notes = mcps__buf_make(&r->doc->allocator);
+
+    if (schema && schema->span.data)
+        site->origin = schema->span.data;
+    site->notes = &notes;
+    r->depth++;
+    if (load_as_object(site, schema) && mcps__spend(r, schema))
+        for (size_t i = 0; i < MCPS__COUNT(stages) && !mcps__site_is_void(site); i++)
+            stages[i](site);
+    r->depth--;
+    site->notes = NULL;
+    mcps__doc_absorb(r->doc, &notes);
+    return site->node.schema;
+}
+
+const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const mcps__path *path,
+                                const mcps__profile *profile, const mcps__verdict *before,
+                                const char **limit)
+{
+    static const mcps__rule definition_rule = {.number = 64, .words = "_-."};
+    const mcps__rule *untyped = mcps__rule_for(profile, MCPS__FAULT_UNTYPED);
+    mcps__rewriter r = {
+        .doc = doc,
+        .subject = mcps__subject_of(doc, schema, profile),
+        .before = *before,
+        .banned = profile->banned,
+        .is_typed = untyped && untyped->variant == MCPS__PLAIN,
+        .closes = profile->mends & MCPS__FAULT(OPEN_OBJECT),
+        .knows_nullable = !(profile->mends & MCPS__FAULT(NULLABLE)),
+        .definitions = mcps__buf_make(&doc->allocator),
+        .definition_of = mcps__trie_make(&doc->allocator),
+        .definition_names = {&definition_rule, {"", 0}, mcps__trie_make(&doc->allocator)},
+    };
+    mcps__site root = {.r = &r,
+                       .node = {.index = MCPS__NOT_FOUND, .path = path, .standalone = true}};
+
+    /* Mending an ignored keyword may drop `$schema`, and with it the older meanings. */
+    r.upgrades = r.is_typed || (before->faults & (MCPS__FAULT(MALFORMED) | MCPS__FAULT(TUPLE))) ||
+                 ((before->faults & MCPS__FAULT(IGNORED)) &&
+                  (mcps__rule_for(profile, MCPS__FAULT_IGNORED)->keywords & K(SCHEMA)));
+    bool moves =
+        (before->faults & ~LOCAL_FAULTS) ||
+        (r.upgrades && (before->keywords & (K(ADDITIONAL_ITEMS) | K(DEPENDENCIES) | K(MIN_ITEMS))));
+    r.relinks =
+        r.is_typed || (moves && (before->keywords &
+                                 (K(REF) | K(DYNAMIC_REF) | K(RECURSIVE_REF) | K(ANCHOR) | K(ID))));
+    r.new_keys = mcps__choose_keys(&r);
+    mcps__convert(&root, schema);
+    mcps__attach_definitions(&root);
+    mcps__subject_dispose(&r.subject);
+    mcps__doc_absorb(doc, &r.definitions);
+    mcps__doc_absorb(doc, &r.definition_of.nodes);
+    mcps__doc_absorb(doc, &r.definition_names.taken.nodes);
+    *limit = r.limit                     ? r.limit
+             : mcps__site_is_void(&root) ? "the schema accepts no arguments at all"
+                                         : NULL;
+    return *limit ? NULL : root.node.schema;
+}

@@ -1,0 +1,115 @@
+/* The rewrites that all targets share. They go from the root down, since what becomes of a schema
+ * decides what becomes of its children.
+ *
+ * A mapped rewrite leaves its way back in the node, under MCPS__MAP_KEY. The schema with those keys
+ * is the reverse map, and without them it is the result. */
+#ifndef MCPS_TARGET_REWRITE_H
+#define MCPS_TARGET_REWRITE_H
+
+#include "schema/shape.h"
+#include "target/check.h"
+#include "target/rename.h"
+
+#include <mcpschema/normalize.h>
+
+#define MCPS__MAP_KEY "x-mcps-map"
+
+typedef struct mcps__definition {
+    const mcps_value *source;
+    const mcps_value *name;
+} mcps__definition;
+
+typedef struct mcps__rewriter {
+    mcps_doc *doc;
+    mcps__subject subject;
+    mcps__verdict before;
+    uint64_t banned;
+    bool is_typed; /* every node must have one plain shape: the strict modes and gemini */
+    bool closes;   /* objects must be closed */
+    bool knows_nullable;
+    bool upgrades;     /* the result is 2020-12, whatever the source was */
+    bool relinks;      /* the definitions are gathered anew, from the references that remain */
+    const char *limit; /* the one that was passed, if any */
+    size_t depth, nodes, bytes, enum_values;
+    mcps__buf definitions;    /* of mcps__definition, to be converted */
+    mcps__trie definition_of; /* from a source's address */
+    mcps__renamer definition_names;
+    const mcps_value *new_keys; /* old names of properties, to new ones */
+} mcps__rewriter;
+
+/* A schema on its way. `node.schema` is an object, or `false` once it can accept nothing. */
+typedef struct mcps__site {
+    mcps__rewriter *r;
+    mcps__node node;
+    const char *origin;
+    mcps__buf *notes;         /* for the description */
+    const mcps_value *pushed; /* from beside the parent's union; later, from beside its own */
+    bool unrolled;            /* a loop has been entered once on the way here */
+    bool wants_text;
+} mcps__site;
+
+#define MCPS__HAS(site, fault)                                                                     \
+    mcps__node_has(&(site)->r->subject, MCPS__FAULT_##fault, &(site)->node)
+#define MCPS__MENDS(site, fault) (((site)->r->subject.profile->mends & MCPS__FAULT(fault)) != 0)
+#define MCPS__VALUE(site, keyword) MCPS__AT(&(site)->node, keyword)
+#define MCPS__EDIT(site, fault, loss, summary)                                                     \
+    mcps__site_edit(site, MCPS__FAULT_##fault, MCPS_LOSS_##loss, summary)
+
+/* Returns the new schema with its reverse map in it, or NULL with `*limit` set. */
+const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const mcps__path *path,
+                                const mcps__profile *profile, const mcps__verdict *before,
+                                const char **limit);
+
+/* site.c */
+void mcps__site_edit(mcps__site *site, mcps__fault fault, mcps_loss loss, const char *summary);
+void mcps__site_load(mcps__site *site, const mcps_value *schema);
+void mcps__site_set(mcps__site *site, mcps__keyword keyword, const mcps_value *value);
+void mcps__site_drop(mcps__site *site, uint64_t keywords);
+void mcps__site_map(mcps__site *site, const char *key, const mcps_value *value);
+bool mcps__site_is_void(const mcps__site *site);
+const mcps_value *mcps__only(mcps_doc *doc, const mcps_value *schema, uint64_t keywords);
+const mcps_value *mcps__pair(mcps_doc *doc, const char *key, const mcps_value *value);
+
+/* Drops keywords, restating the constraints among them in the description. */
+void mcps__site_note(mcps__site *site, mcps__fault fault, uint64_t keywords);
+void mcps__site_restate(mcps__site *site, mcps_str label, const mcps_value *value);
+void mcps__site_finish_notes(mcps__site *site);
+
+/* Counts a node against the limits; false once one is passed. */
+bool mcps__spend(mcps__rewriter *r, const mcps_value *schema);
+
+/* rewrite.c: `name` is NULL, and `index` MCPS__NOT_FOUND, where they do not apply. */
+mcps__site mcps__child_site(mcps__site *parent, mcps__keyword via, const mcps_value *name,
+                            size_t index);
+const mcps_value *mcps__convert(mcps__site *site, const mcps_value *schema);
+
+/* Each of these brings one side of a site into the target's form. */
+void mcps__fit_dialect(mcps__site *site);    /* dialect.c */
+void mcps__fit_references(mcps__site *site); /* references.c */
+void mcps__fit_root(mcps__site *site);       /* root.c */
+void mcps__fit_types(mcps__site *site);      /* types.c */
+void mcps__fit_values(mcps__site *site);     /* values.c */
+void mcps__fit_keywords(mcps__site *site);
+void mcps__fit_object(mcps__site *site); /* objects.c, before and after the children */
+void mcps__finish_object(mcps__site *site);
+void mcps__fit_array(mcps__site *site); /* arrays.c */
+void mcps__fit_union(mcps__site *site); /* unions.c, before and after the branches */
+void mcps__push_constraints(mcps__site *site);
+void mcps__convert_union(mcps__site *site);
+
+/* references.c */
+/* A schema with its `$ref` and `allOf` folded in, to be merged into the site. */
+const mcps_value *mcps__expand(mcps__site *site, const mcps_value *schema);
+void mcps__finish_reference(mcps__site *site);
+void mcps__attach_definitions(mcps__site *root);
+
+/* merge.c: the site then accepts what both did; its own annotations win. */
+void mcps__merge(mcps__site *site, const mcps_value *other);
+
+/* types.c */
+void mcps__make_text(mcps__site *site, mcps__fault fault);
+
+/* objects.c */
+const mcps_value *mcps__choose_keys(mcps__rewriter *r);
+
+#endif

@@ -1,0 +1,205 @@
+/* The root: one object, whatever union it was written as. */
+#include "target/rewrite.h"
+
+#define K MCPS__KW
+
+/* A property keeps this many different schemas from the branches; with more it takes anything. */
+enum { MOST_ALTERNATIVES = 32 };
+
+static const mcps_value *branches_of(const mcps_value *schema)
+{
+    const mcps_value *branches = mcps_get(schema, "anyOf");
+
+    return branches ? branches : mcps_get(schema, "oneOf");
+}
+
+/* Expands the branches that can be objects, and those of the unions among them. */
+static void gather(mcps__site *site, mcps__buf *out, const mcps_value *branches, bool *nested)
+{
+    site->r->depth++;
+    for (size_t i = 0; i < mcps_count(branches) && mcps__spend(site->r, NULL); i++) {
+        bool unrolled = site->unrolled;
+        const mcps_value *branch = mcps__expand(site, mcps_at(branches, i));
+        bool is_union = branches_of(branch) != NULL;
+
+        if (is_union)
+            gather(site, out, branches_of(branch), nested);
+        if ((!is_union || mcps_get(branch, "properties")) && mcps__is_object(branch) &&
+            (mcps__types_of(branch) & MCPS__T_OBJECT))
+            MCPS__PUSH(out, mcps__ref, branch);
+        *nested |= is_union;
+        site->unrolled = unrolled;
+    }
+    site->r->depth--;
+}
+
+/* `so_far` is a list of the schemas that a property has had, or `true` once they are too many. */
+static const mcps_value *with_alternative(mcps_doc *doc, const mcps_value *so_far,
+                                          const mcps_value *schema)
+{
+    mcps__ref all[MOST_ALTERNATIVES];
+    size_t count = mcps_count(so_far);
+
+    for (size_t i = 0; i < count; i++)
+        if (mcps_equal(all[i] = mcps_at(so_far, i), schema))
+            return so_far;
+    if (mcps_is_true(so_far) || count == MOST_ALTERNATIVES)
+        return &mcps__true;
+    all[count] = schema;
+    return mcps__new_array(doc, all, count + 1);
+}
+
+static const mcps_value *all_properties(mcps__site *site, const mcps_value *branches)
+{
+    mcps_doc *doc = site->r->doc;
+    const mcps_value *own = mcps__is_object(MCPS__VALUE(site, PROPERTIES))
+                                ? MCPS__VALUE(site, PROPERTIES)
+                                : &mcps__empty_object;
+    mcps__buf members = mcps__buf_make(&doc->allocator);
+    mcps__trie places = mcps__trie_make(&doc->allocator);
+
+    for (size_t i = 0; i < own->size; i++)
+        MCPS__PUSH(&members, mcps__member, own->members[i]);
+    for (size_t b = 0; b < mcps_count(branches); b++) {
+        const mcps_value *properties = mcps_get(mcps_at(branches, b), "properties");
+
+        for (size_t i = 0; mcps__is_object(properties) && i < properties->size; i++) {
+            mcps__member member = properties->members[i];
+            size_t place = mcps__trie_get(&places, mcps_text(member.key));
+
+            if (place < MCPS__LENGTH(&members, mcps__member)) {
+                mcps__member *known = &MCPS__ITEMS(&members, mcps__member)[place];
+                known->value = with_alternative(doc, known->value, member.value);
+            } else if (!mcps__find_key(own, member.key)) {
+                mcps__trie_set(&places, mcps_text(member.key),
+                               MCPS__LENGTH(&members, mcps__member));
+                MCPS__PUSH(&members, mcps__member,
+                           {member.key, with_alternative(doc, NULL, member.value)});
+            }
+        }
+    }
+    for (size_t i = own->size; i < MCPS__LENGTH(&members, mcps__member); i++) {
+        mcps__member *member = &MCPS__ITEMS(&members, mcps__member)[i];
+
+        if (mcps__is_array(member->value))
+            member->value = member->value->size == 1 ? member->value->items[0]
+                                                     : mcps__pair(doc, "anyOf", member->value);
+    }
+    mcps__doc_absorb(doc, &places.nodes);
+    return mcps__take_object(doc, &members);
+}
+
+static const mcps_value *required_by_all(mcps_doc *doc, const mcps_value *branches)
+{
+    const mcps_value *names = mcps_get(mcps_at(branches, 0), "required");
+
+    for (size_t b = 1; b < mcps_count(branches) && mcps_count(names); b++) {
+        const mcps_value *set = mcps__name_set(doc, mcps_get(mcps_at(branches, b), "required"));
+        mcps__buf kept = mcps__buf_make(&doc->allocator);
+
+        for (size_t i = 0; i < mcps_count(names); i++)
+            if (mcps__find_key(set, mcps_at(names, i)))
+                MCPS__PUSH(&kept, mcps__ref, mcps_at(names, i));
+        names = mcps__take_array(doc, &kept);
+    }
+    return names;
+}
+
+/* A branch in few words: what it requires, and the tags that pick it. */
+static const mcps_value *outline(mcps_doc *doc, const mcps_value *branch)
+{
+    const mcps_value *properties = mcps_get(branch, "properties");
+    const mcps_value *summary = mcps__only(
+        doc, branch, MCPS__CONSTRAINTS & ~(K(TYPE) | K(PROPERTIES) | K(ADDITIONAL_PROPERTIES)));
+    mcps__buf tags = mcps__buf_make(&doc->allocator);
+
+    for (size_t i = 0; mcps__is_object(properties) && i < properties->size; i++)
+        if (mcps_get(mcps_at(properties, i), "const") || mcps_get(mcps_at(properties, i), "enum"))
+            MCPS__PUSH(&tags, mcps__member,
+                       {mcps_key_at(properties, i),
+                        mcps__only(doc, mcps_at(properties, i), K(CONST) | K(ENUM))});
+
+    const mcps_value *tagged = mcps__take_object(doc, &tags);
+    return mcps_count(tagged) ? mcps__with(doc, summary, "properties", tagged) : summary;
+}
+
+static void flatten(mcps__site *site, mcps__keyword keyword, const mcps_value *branches)
+{
+    mcps_doc *doc = site->r->doc;
+    const mcps_value *required = required_by_all(doc, branches);
+    mcps__rebuild outlines = {doc, branches, NULL};
+
+    for (size_t i = 0; i < branches->size; i++)
+        mcps__rebuild_set(&outlines, i, outline(doc, branches->items[i]));
+    MCPS__EDIT(site, ROOT_KEYWORD, LOSSY, "flattened the union at the root into one object");
+    mcps__site_restate(
+        site,
+        mcps_cstr(keyword == MCPS__KW_ANY_OF ? "must match any of" : "must match exactly one of"),
+        mcps__rebuild_finish(&outlines));
+    mcps__site_set(site, MCPS__KW_PROPERTIES, all_properties(site, branches));
+    if (mcps_count(required))
+        mcps__merge(site, mcps__pair(doc, "required", required));
+}
+
+static void fit_root_union(mcps__site *site, mcps__keyword keyword)
+{
+    mcps_doc *doc = site->r->doc;
+    const mcps__rule *rule = mcps__rule_for(site->r->subject.profile, MCPS__FAULT_ROOT_KEYWORD);
+    mcps__buf found = mcps__buf_make(&doc->allocator);
+    bool nested = false;
+
+    gather(site, &found, site->node.values[keyword], &nested);
+    site->wants_text = false;
+
+    const mcps_value *branches = mcps__take_array(doc, &found);
+    mcps__rebuild typed = {doc, branches, NULL};
+    mcps__site_drop(site, UINT64_C(1) << keyword);
+    if (!branches)
+        return;
+    if (branches->size == 1 && !nested) {
+        MCPS__EDIT(site, ROOT_KEYWORD, EXACT, "merged the one branch that can be an object");
+        mcps__merge(site, branches->items[0]);
+    } else if (rule && rule->variant == MCPS__LOOSE_BRANCHES && branches->size && !nested) {
+        for (size_t i = 0; i < branches->size; i++)
+            mcps__rebuild_set(
+                &typed, i,
+                mcps__with(doc, branches->items[i], "type", mcps__new_literal(doc, "object")));
+        MCPS__EDIT(site, ROOT_KEYWORD, EXACT, "declared each branch at the root as an object");
+        mcps__site_set(site, keyword, mcps__rebuild_finish(&typed));
+    } else {
+        flatten(site, keyword, branches);
+    }
+}
+
+void mcps__fit_root(mcps__site *site)
+{
+    if (site->node.parent)
+        return;
+    if (MCPS__HAS(site, ROOT_TYPE)) {
+        /* Arguments are always an object, so the type excludes nothing, unless it contradicts. */
+        bool contradicts = !(mcps__types_of(site->node.schema) & MCPS__T_OBJECT);
+
+        mcps__site_edit(site, MCPS__FAULT_ROOT_TYPE,
+                        contradicts ? MCPS_LOSS_LOSSY : MCPS_LOSS_EXACT, "made the root an object");
+        mcps__site_note(site, MCPS__FAULT_ROOT_TYPE,
+                        contradicts ? K(TYPE) | K(ENUM) | K(CONST) : 0);
+        mcps__site_set(site, MCPS__KW_TYPE, mcps__new_literal(site->r->doc, "object"));
+    }
+    for (mcps__keyword keyword = MCPS__KW_ANY_OF;; keyword = MCPS__KW_ONE_OF) {
+        uint64_t bit = UINT64_C(1) << keyword;
+        bool pushes =
+            MCPS__HAS(site, UNION) && (keyword == MCPS__KW_ANY_OF || !MCPS__VALUE(site, ANY_OF));
+
+        if ((site->node.holders & bit) &&
+            (site->r->is_typed || pushes || (MCPS__HAS(site, ROOT_KEYWORD) & bit)))
+            fit_root_union(site, keyword);
+        if (keyword == MCPS__KW_ONE_OF)
+            break;
+    }
+    mcps__site_note(site, MCPS__FAULT_ROOT_KEYWORD,
+                    MCPS__HAS(site, ROOT_KEYWORD) | (site->r->is_typed ? K(ENUM) | K(CONST) : 0));
+    if (MCPS__HAS(site, ROOT_PROPERTIES)) {
+        MCPS__EDIT(site, ROOT_PROPERTIES, EXACT, "added empty properties");
+        mcps__site_set(site, MCPS__KW_PROPERTIES, &mcps__empty_object);
+    }
+}

@@ -1,0 +1,182 @@
+/* Changing a site's keywords, and telling the model in words what it no longer says. */
+#include "target/rewrite.h"
+
+#include "base/unicode.h"
+#include "schema/steps.h"
+#include "write/json_write.h"
+
+enum { LONGEST_NOTE = 2000, DEEPEST = 100 };
+
+void mcps__site_edit(mcps__site *site, mcps__fault fault, mcps_loss loss, const char *summary)
+{
+    mcps_doc *doc = site->r->doc;
+
+    MCPS__PUSH(&doc->edits, mcps_edit,
+               {mcps__node_path(doc, &site->node), mcps__fault_name(fault), summary,
+                mcps__loss_at(&site->node, loss), &doc->allocator, site->origin});
+}
+
+void mcps__site_load(mcps__site *site, const mcps_value *schema)
+{
+    mcps__node_load(&site->node, schema ? schema : &mcps__false);
+}
+
+bool mcps__site_is_void(const mcps__site *site)
+{
+    return !mcps__is_object(site->node.schema) || site->r->limit || site->r->doc->out_of_memory;
+}
+
+void mcps__site_set(mcps__site *site, mcps__keyword keyword, const mcps_value *value)
+{
+    bool is_there = (site->node.present >> keyword & 1) && site->node.values[keyword] == value;
+
+    if (!is_there && !mcps__site_is_void(site))
+        mcps__site_load(
+            site, mcps__with(site->r->doc, site->node.schema, mcps__keyword_name(keyword), value));
+}
+
+const mcps_value *mcps__only(mcps_doc *doc, const mcps_value *schema, uint64_t keywords)
+{
+    size_t size = mcps__is_object(schema) ? schema->size : 0;
+    mcps__member *kept = mcps__alloc(doc, (size + 1) * sizeof *kept);
+    size_t count = 0;
+
+    for (size_t i = 0; kept && i < size; i++)
+        if (keywords >> mcps__keyword_of(schema->members[i].key) & 1)
+            kept[count++] = schema->members[i];
+    return mcps__in_place_of(mcps__new_object(doc, kept, count), schema);
+}
+
+void mcps__site_drop(mcps__site *site, uint64_t keywords)
+{
+    if (site->node.present & keywords)
+        mcps__site_load(site, mcps__only(site->r->doc, site->node.schema, ~keywords));
+}
+
+const mcps_value *mcps__pair(mcps_doc *doc, const char *key, const mcps_value *value)
+{
+    return mcps__with(doc, &mcps__empty_object, key, value);
+}
+
+void mcps__site_map(mcps__site *site, const char *key, const mcps_value *value)
+{
+    mcps_doc *doc = site->r->doc;
+    const mcps_value *map = mcps_get(site->node.schema, MCPS__MAP_KEY);
+
+    if (!mcps__site_is_void(site))
+        mcps__site_load(site,
+                        mcps__with(doc, site->node.schema, MCPS__MAP_KEY,
+                                   mcps__with(doc, map ? map : &mcps__empty_object, key, value)));
+}
+
+static bool take_until_full(void *user, const char *bytes, size_t size)
+{
+    mcps__buf *text = user;
+
+    mcps__put(text, mcps__slice((mcps_str){bytes, size}, 0, LONGEST_NOTE + 1 - text->size));
+    return text->size <= LONGEST_NOTE;
+}
+
+void mcps__site_restate(mcps__site *site, mcps_str label, const mcps_value *value)
+{
+    mcps__buf text = mcps__buf_make(&site->r->doc->allocator);
+    mcps__buf json = mcps__buf_over((mcps_sink){take_until_full, &text}, &text.allocator);
+
+    mcps__puts(site->notes, site->notes->size ? "; " : "");
+    mcps__put(site->notes, label);
+    if (!value)
+        return;
+    /* A pattern reads better with its backslashes single. */
+    if (mcps__is_string(value))
+        mcps__put(&json, mcps_text(value));
+    else
+        mcps__put_json(&json, value, NULL);
+    site->r->doc->out_of_memory |= mcps__buf_finish(&json) == MCPS_ERR_NOMEM;
+
+    size_t size = text.size < LONGEST_NOTE ? text.size : LONGEST_NOTE;
+    while (size > 0 && mcps__is_continuation(mcps__byte(mcps__buf_text(&text), size)))
+        size--;
+    mcps__puts(site->notes, ": ");
+    mcps__put(site->notes, mcps__slice(mcps__buf_text(&text), 0, size));
+    mcps__puts(site->notes, size < text.size ? "..." : "");
+    site->r->bytes += size;
+    mcps__doc_absorb(site->r->doc, &text);
+}
+
+static bool constrains(mcps__keyword keyword, const mcps_value *value)
+{
+    uint64_t bit = UINT64_C(1) << keyword;
+    uint64_t open_ended = MCPS__KW(ADDITIONAL_PROPERTIES) | MCPS__KW(UNEVALUATED_PROPERTIES) |
+                          MCPS__KW(UNEVALUATED_ITEMS) | MCPS__KW(PROPERTY_NAMES) |
+                          MCPS__KW(ADDITIONAL_ITEMS);
+    uint64_t least = MCPS__KW(MIN_LENGTH) | MCPS__KW(MIN_ITEMS) | MCPS__KW(MIN_PROPERTIES) |
+                     MCPS__KW(UNIQUE_ITEMS);
+
+    if (keyword == MCPS__KW_PROPERTY_NAMES && mcps_count(value) == 1 &&
+        mcps__string_is(mcps_get(value, "type"), "string"))
+        return false;
+    return (bit & MCPS__CONSTRAINTS) && !((bit & open_ended) && mcps__accepts_all(value)) &&
+           !((bit & least) && !mcps__is_truthy(value));
+}
+
+void mcps__site_note(mcps__site *site, mcps__fault fault, uint64_t keywords)
+{
+    /* These say nothing of what is valid, and still help the model. */
+    uint64_t helpful =
+        MCPS__KW(DEFAULT) | MCPS__KW(CONTENT_ENCODING) | MCPS__KW(CONTENT_MEDIA_TYPE);
+    const mcps_value *schema = site->node.schema;
+    bool lossy = false;
+
+    if (!(site->node.present & keywords))
+        return;
+    for (size_t i = 0; i < schema->size; i++) {
+        mcps__member member = schema->members[i];
+        mcps__keyword keyword = mcps__keyword_of(member.key);
+
+        if (!(keywords >> keyword & 1))
+            continue;
+        lossy |= constrains(keyword, member.value);
+        if (constrains(keyword, member.value) ||
+            ((helpful >> keyword & 1) && !mcps__is_nothing(member.value)))
+            mcps__site_restate(site, mcps_text(member.key), member.value);
+    }
+    mcps__site_edit(site, fault, lossy ? MCPS_LOSS_LOSSY : MCPS_LOSS_EXACT,
+                    lossy ? "moved constraints into the description"
+                          : "removed keywords that constrain nothing");
+    mcps__site_drop(site, keywords);
+}
+
+void mcps__site_finish_notes(mcps__site *site)
+{
+    mcps__buf text = mcps__buf_make(&site->r->doc->allocator);
+
+    if (site->notes->size == 0)
+        return;
+    mcps__put(&text, mcps_text(MCPS__VALUE(site, DESCRIPTION)));
+    mcps__puts(&text, text.size ? " (" : "(");
+    mcps__put(&text, mcps__buf_text(site->notes));
+    mcps__putc(&text, ')');
+    site->notes->size = 0;
+    mcps__site_set(site, MCPS__KW_DESCRIPTION, mcps__take_string(site->r->doc, &text));
+}
+
+bool mcps__spend(mcps__rewriter *r, const mcps_value *schema)
+{
+    r->nodes += 1 + mcps_count(schema);
+    for (size_t i = 0; mcps__is_object(schema) && i < schema->size; i++) {
+        mcps__member member = schema->members[i];
+        unsigned holding = mcps__holding(mcps__keyword_of(member.key), member.value);
+
+        r->nodes += mcps_count(member.value);
+        r->bytes += member.key->size + (holding ? 0 : member.value->span.size);
+        for (size_t c = 0; holding == MCPS__HOLDS_MAP && c < member.value->size; c++)
+            r->bytes += member.value->members[c].key->size;
+    }
+    if (r->nodes > MCPS_MAX_NODES)
+        r->limit = "with its references inlined, the schema passes the limit of 1,000,000 nodes";
+    else if (r->bytes > MCPS_MAX_CONFIG_BYTES)
+        r->limit = "with its references inlined, the schema passes the limit of 16 MiB";
+    else if (r->depth > DEEPEST)
+        r->limit = "with its references inlined, the schema passes the limit of 100 levels";
+    return !r->limit && !r->doc->out_of_memory;
+}

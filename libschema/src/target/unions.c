@@ -1,0 +1,266 @@
+/* `anyOf` and `oneOf` below the root. */
+#include "target/rewrite.h"
+
+#define K MCPS__KW
+
+/* Branches are compared in pairs, so a wider union is simply not known to be exact. */
+enum { MOST_COMPARED = 256 };
+
+static const mcps_value *sole_value(const mcps_value *schema)
+{
+    const mcps_value *values = mcps_get(schema, "enum");
+
+    return mcps__is_array(values) && values->size == 1 ? values->items[0]
+                                                       : mcps_get(schema, "const");
+}
+
+static bool have_other_values(const mcps_value *a, const mcps_value *b)
+{
+    return !(mcps__types_of(a) & mcps__types_of(b)) ||
+           (sole_value(a) && sole_value(b) && !mcps_equal(sole_value(a), sole_value(b)));
+}
+
+/* Two objects cannot both match if one requires a tag that the other gives another value. */
+static bool are_disjoint(mcps__site *site, const mcps_value *a, const mcps_value *b)
+{
+    mcps__links *links = &site->r->subject.links;
+    const mcps_value *required = mcps_get(a, "required");
+
+    if (have_other_values(a, b))
+        return true;
+    if ((mcps__types_of(a) & mcps__types_of(b) & mcps__types_of(site->node.schema)) !=
+        MCPS__T_OBJECT)
+        return false;
+    for (size_t i = 0; mcps__is_array(required) && i < required->size && i < MOST_COMPARED; i++) {
+        const mcps__member *own = mcps__find_key(mcps_get(a, "properties"), required->items[i]);
+        const mcps__member *theirs = mcps__find_key(mcps_get(b, "properties"), required->items[i]);
+
+        if (own && theirs ? have_other_values(mcps__peek_through(links, own->value),
+                                              mcps__peek_through(links, theirs->value))
+                          : !theirs && mcps__is_false(mcps_get(b, "additionalProperties")) &&
+                                !mcps_get(b, "patternProperties"))
+            return true;
+    }
+    return false;
+}
+
+static bool cannot_overlap(mcps__site *site, const mcps_value *branches)
+{
+    mcps__links *links = &site->r->subject.links;
+
+    site->r->nodes +=
+        mcps_count(branches) <= MOST_COMPARED ? mcps_count(branches) * mcps_count(branches) / 4 : 0;
+    for (size_t i = 0; i < mcps_count(branches); i++) {
+        const mcps_value *a = mcps__peek_through(links, mcps_at(branches, i));
+
+        for (size_t j = 0; j < i; j++) {
+            const mcps_value *b = mcps__peek_through(links, mcps_at(branches, j));
+
+            if (branches->size > MOST_COMPARED ||
+                (!are_disjoint(site, a, b) && !are_disjoint(site, b, a)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool must_rename(mcps__site *site)
+{
+    const mcps__rule *siblings = mcps__rule_for(site->r->subject.profile, MCPS__FAULT_REF_SIBLINGS);
+
+    /* Moonshot takes a reference to a bare `oneOf` for endless recursion. */
+    return (site->r->banned & K(ONE_OF)) ||
+           (siblings && siblings->variant == MCPS__BESIDE_OTHERS && site->r->relinks &&
+            mcps__string_is(site->node.via, "$defs") && !MCPS__VALUE(site, TYPE));
+}
+
+void mcps__fit_union(mcps__site *site)
+{
+    const mcps_value *branches = MCPS__VALUE(site, ONE_OF);
+
+    if (!branches || !must_rename(site))
+        return;
+    if (MCPS__VALUE(site, ANY_OF)) {
+        mcps__site_note(site, MCPS__FAULT_KEYWORD, K(ONE_OF));
+        return;
+    }
+    bool exact = cannot_overlap(site, branches);
+    mcps__site_edit(site, MCPS__FAULT_KEYWORD, exact ? MCPS_LOSS_EXACT : MCPS_LOSS_LOSSY,
+                    "replaced oneOf by anyOf");
+    if (!exact)
+        mcps__site_restate(site, mcps_cstr("must match exactly one alternative"), NULL);
+    mcps__site_load(site,
+                    mcps__with_key_renamed(site->r->doc, site->node.schema, "oneOf", "anyOf"));
+}
+
+static bool must_push(mcps__site *site)
+{
+    uint64_t unions = site->node.holders & (K(ANY_OF) | K(ONE_OF));
+
+    return site->node.parent && unions && (site->node.present & MCPS__CONSTRAINTS & ~unions) &&
+           (site->r->is_typed || MCPS__HAS(site, UNION));
+}
+
+static bool is_null_only(const mcps_value *schema)
+{
+    return mcps__is_object(schema) && mcps__types_of(schema) == MCPS__T_NULL;
+}
+
+static void add_branch(mcps__buf *out, const mcps_value *branch, mcps__keyword keyword)
+{
+    const mcps_value *inner =
+        keyword == MCPS__KW_ANY_OF && mcps_count(branch) == 1 ? mcps_get(branch, "anyOf") : NULL;
+
+    for (size_t i = 0; i < mcps_count(inner); i++)
+        MCPS__PUSH(out, mcps__ref, mcps_at(inner, i));
+    if (!inner && !mcps__is_false(branch))
+        MCPS__PUSH(out, mcps__ref, branch);
+}
+
+/* A mapped branch and another of the same type: a value that fits both goes back by the first. */
+static bool has_look_alikes(const mcps_value *branches)
+{
+    unsigned mapped = 0;
+    unsigned seen = 0;
+    unsigned twice = 0;
+
+    for (size_t i = 0; i < mcps_count(branches); i++) {
+        const mcps_value *map = mcps_get(mcps_at(branches, i), MCPS__MAP_KEY);
+        unsigned types = mcps__types_named(mcps_get(mcps_at(branches, i), "type"));
+
+        mapped |= mcps_get(map, "as") || mcps_get(map, "alias") ? types : 0;
+        twice |= seen & types;
+        seen |= types;
+    }
+    return (mapped & twice & ~(unsigned)MCPS__T_NULL) != 0;
+}
+
+/* The branch with the annotations that stood beside the union. */
+static const mcps_value *annotated(mcps__site *site, const mcps_value *branch,
+                                   const mcps_value *annotations)
+{
+    mcps_doc *doc = site->r->doc;
+    mcps__buf text = mcps__buf_make(&doc->allocator);
+    mcps_str own = mcps_text(mcps_get(branch, "description"));
+    const mcps_value *fallback = mcps_get(annotations, "default");
+
+    if (!mcps__spend(site->r, annotations) || !mcps__is_object(branch))
+        return branch;
+    mcps__put(&text, mcps_text(mcps_get(annotations, "description")));
+    if (!mcps__same(own, mcps__buf_text(&text))) {
+        mcps__puts(&text, text.size && own.size ? " " : "");
+        mcps__put(&text, own);
+    }
+    const mcps_value *description = mcps__take_string(doc, &text);
+    bool keeps_default =
+        fallback && !mcps_get(branch, MCPS__MAP_KEY) &&
+        (mcps__is_nothing(fallback) || (mcps__type_of_value(fallback) & mcps__types_of(branch)));
+    for (size_t i = 0; i < mcps_count(annotations) && i < MCPS__SMALL_OBJECT; i++) {
+        mcps_str key = mcps_text(mcps_key_at(annotations, i));
+
+        if (keeps_default || !mcps__is(key, "default"))
+            branch =
+                mcps__with(doc, branch, mcps__copy(doc, key).data,
+                           mcps__is(key, "description") ? description : mcps_at(annotations, i));
+    }
+    return branch;
+}
+
+/* Branches that are nothing but string values, as one enum; NULL if they are more. */
+static const mcps_value *as_one_enum(mcps_doc *doc, const mcps_value *branches)
+{
+    mcps__buf values = mcps__buf_make(&doc->allocator);
+    bool plain = mcps_count(branches) > 1;
+
+    for (size_t i = 0; plain && i < branches->size; i++) {
+        const mcps_value *own = mcps_get(branches->items[i], "enum");
+
+        plain = own && mcps_count(branches->items[i]) == 2 && mcps_get(branches->items[i], "type");
+        for (size_t v = 0; v < mcps_count(own); v++)
+            MCPS__PUSH(&values, mcps__ref, mcps_at(own, v));
+    }
+    const mcps_value *all = mcps__take_array(doc, &values);
+    return plain && mcps_count(mcps__name_set(doc, all)) == mcps_count(all)
+               ? mcps__with(doc, branches->items[0], "enum", all)
+               : NULL;
+}
+
+/* Where nothing may stand beside `anyOf`, and null is a flag. */
+static void dissolve(mcps__site *site, const mcps_value *branches, bool takes_null)
+{
+    mcps_doc *doc = site->r->doc;
+    mcps__ref single = mcps_count(branches) == 1 ? branches->items[0] : as_one_enum(doc, branches);
+    mcps__rebuild rebuild = {doc, branches, NULL};
+
+    if (takes_null)
+        mcps__site_set(site, MCPS__KW_NULLABLE, &mcps__true);
+    mcps__site_finish_notes(site);
+
+    const mcps_value *annotations = mcps__only(doc, site->node.schema, ~K(ANY_OF));
+    if (single || mcps_count(annotations))
+        MCPS__EDIT(site, UNION, EXACT, "moved what stood beside a union into its branches");
+    for (size_t i = 0; !single && i < branches->size; i++)
+        mcps__rebuild_set(&rebuild, i, annotated(site, branches->items[i], annotations));
+    mcps__site_load(site, single ? annotated(site, single, annotations)
+                                 : mcps__pair(doc, "anyOf", mcps__rebuild_finish(&rebuild)));
+}
+
+static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps_value *pushed)
+{
+    mcps__rewriter *r = site->r;
+    const mcps_value *before = site->node.values[keyword];
+    mcps__buf kept = mcps__buf_make(&r->doc->allocator);
+    bool takes_null = false;
+    bool changed = false;
+
+    for (size_t i = 0; i < before->size; i++) {
+        mcps__site child = mcps__child_site(site, keyword, NULL, i);
+        bool is_flag = r->knows_nullable && is_null_only(before->items[i]) &&
+                       (kept.size || i + 1 < before->size);
+
+        child.pushed = pushed;
+        takes_null |= is_flag && (mcps__types_of(pushed) & MCPS__T_NULL);
+
+        const mcps_value *branch = is_flag ? &mcps__false : mcps__convert(&child, before->items[i]);
+        changed |= branch != before->items[i] || mcps__is_false(branch);
+        if (changed || r->knows_nullable)
+            add_branch(&kept, branch, keyword);
+        else
+            MCPS__PUSH(&kept, mcps__ref, branch);
+    }
+    const mcps_value *after = mcps__take_array(r->doc, &kept);
+    if (mcps_count(after) < before->size)
+        MCPS__EDIT(site, UNION, EXACT,
+                   r->knows_nullable ? "replaced null and empty branches"
+                                     : "removed branches that accept nothing");
+    if (has_look_alikes(after))
+        MCPS__EDIT(site, UNION, NARROWER, "mapped a branch to the type of another");
+    if (!mcps_count(after))
+        mcps__site_load(site, &mcps__false);
+    else if (r->knows_nullable)
+        dissolve(site, after, takes_null);
+    else if (changed)
+        mcps__site_set(site, keyword, after);
+}
+
+void mcps__push_constraints(mcps__site *site)
+{
+    uint64_t own = MCPS__VALUE(site, ANY_OF) ? K(ANY_OF) : K(ONE_OF);
+
+    site->pushed = NULL;
+    if (!must_push(site))
+        return;
+    if (MCPS__VALUE(site, REF))
+        mcps__site_load(site, mcps__expand(site, site->node.schema));
+    MCPS__EDIT(site, UNION, EXACT, "moved the constraints beside a union into its branches");
+    site->pushed = mcps__only(site->r->doc, site->node.schema, MCPS__CONSTRAINTS & ~own);
+    mcps__site_drop(site, MCPS__CONSTRAINTS & ~own);
+}
+
+void mcps__convert_union(mcps__site *site)
+{
+    if (site->node.holders & K(ANY_OF))
+        convert_branches(site, MCPS__KW_ANY_OF, site->pushed);
+    if (site->node.holders & K(ONE_OF))
+        convert_branches(site, MCPS__KW_ONE_OF, site->pushed);
+}

@@ -1,0 +1,202 @@
+/* Enums, patterns, bounds, and the keywords that simply have to go. */
+#include "target/rewrite.h"
+
+#include "base/number.h"
+#include "target/pattern.h"
+#include "write/json_write.h"
+
+#define K MCPS__KW
+
+/* Integers up to here are exact as doubles, with room to add one. */
+#define EXACT_INTEGERS 9007199254740991.0
+
+static const mcps_value *alias_for(mcps__site *site, const mcps_value *value, mcps__trie *taken)
+{
+    mcps__buf text = mcps__buf_make(&site->r->doc->allocator);
+    bool no_slash = !site->r->is_typed;
+
+    if (mcps__is_string(value) && value->size)
+        mcps__put(&text, mcps_text(value));
+    else
+        mcps__put_json(&text, value, NULL);
+    for (size_t i = 0; no_slash && i < text.size; i++)
+        text.data[i] = (char)(text.data[i] == '/' ? '_' : text.data[i]);
+    if (!(mcps__is_string(value) && mcps__same(mcps__buf_text(&text), mcps_text(value))))
+        while (text.status == MCPS_OK &&
+               mcps__trie_get(taken, mcps__buf_text(&text)) != MCPS__NOT_FOUND)
+            mcps__putf(&text, "_%zu", taken->nodes.size % 1000);
+    mcps__trie_set(taken, mcps__buf_text(&text), 0);
+    return mcps__take_string(site->r->doc, &text);
+}
+
+static void alias(mcps__site *site)
+{
+    mcps_doc *doc = site->r->doc;
+    mcps__ref constant = MCPS__VALUE(site, CONST);
+    const mcps_value *values =
+        constant ? mcps__new_array(doc, &constant, 1) : MCPS__VALUE(site, ENUM);
+    unsigned types = mcps__types_of(site->node.schema);
+    mcps__trie taken = mcps__trie_make(&doc->allocator);
+    mcps__buf members = mcps__buf_make(&doc->allocator);
+    mcps__buf names = mcps__buf_make(&doc->allocator);
+
+    for (size_t i = 0; i < mcps_count(values); i++)
+        if (mcps__is_string(values->items[i]))
+            mcps__trie_set(&taken, mcps_text(values->items[i]), 0);
+    for (size_t i = 0; i < mcps_count(values); i++)
+        if (mcps__type_of_value(values->items[i]) & types)
+            MCPS__PUSH(&members, mcps__member,
+                       {alias_for(site, values->items[i], &taken), values->items[i]});
+    mcps__doc_absorb(doc, &taken.nodes);
+
+    const mcps_value *aliases = mcps__take_object(doc, &members);
+    const mcps_value *fallback = NULL;
+    for (size_t i = 0; i < mcps_count(aliases); i++) {
+        MCPS__PUSH(&names, mcps__ref, mcps_key_at(aliases, i));
+        if (mcps_equal(mcps_at(aliases, i), MCPS__VALUE(site, DEFAULT)))
+            fallback = mcps_key_at(aliases, i);
+    }
+    MCPS__EDIT(site, ENUM, MAPPED, "replaced the values by strings that stand for them");
+    mcps__site_drop(site, K(TYPE) | K(ENUM) | K(CONST) | K(FORMAT) | K(DEFAULT) | K(EXAMPLES));
+    mcps__site_note(site, MCPS__FAULT_ENUM, MCPS__CONSTRAINTS);
+    mcps__site_set(site, MCPS__KW_TYPE, mcps__new_literal(doc, "string"));
+    mcps__site_set(site, MCPS__KW_ENUM, mcps__take_array(doc, &names));
+    if (fallback)
+        mcps__site_set(site, MCPS__KW_DEFAULT, fallback);
+    mcps__site_map(site, "alias", aliases);
+    if (!mcps_count(aliases))
+        mcps__site_load(site, &mcps__false);
+}
+
+/* Another schema that speaks of the same value would not know its alias. */
+static bool stands_alone(const mcps__site *site)
+{
+    for (const mcps__node *node = &site->node; node->parent; node = node->parent)
+        if (mcps__string_is(node->via, "anyOf") &&
+            (node->parent->present & MCPS__CONSTRAINTS & ~K(ANY_OF)))
+            return false;
+    return !(site->r->before.keywords &
+             (K(ALL_OF) | K(ONE_OF) | K(NOT) | K(IF) | K(DEPENDENT_SCHEMAS) | K(DEPENDENCIES) |
+              K(CONTAINS) | K(PROPERTY_NAMES)));
+}
+
+static size_t enum_limit(const mcps__profile *profile)
+{
+    for (size_t i = 0; i < profile->count; i++)
+        if (profile->rules[i]->fault == MCPS__FAULT_SCHEMA_LIMIT &&
+            profile->rules[i]->keywords == MCPS__ENUM_VALUES)
+            return profile->rules[i]->number;
+    return SIZE_MAX;
+}
+
+static void fit_enum(mcps__site *site)
+{
+    mcps__rewriter *r = site->r;
+    const mcps__rule *rule = mcps__rule_for(r->subject.profile, MCPS__FAULT_ENUM);
+    size_t count = mcps_count(MCPS__VALUE(site, ENUM));
+    bool has_objects = r->closes && (site->node.present & (K(ENUM) | K(CONST))) &&
+                       (mcps__types_of(site->node.schema) & (MCPS__T_OBJECT | MCPS__T_ARRAY));
+
+    /* One more, for the null that an optional property gains. */
+    if (count && r->enum_values + count + 1 > enum_limit(r->subject.profile))
+        mcps__site_note(site, MCPS__FAULT_SCHEMA_LIMIT, K(ENUM));
+    else if (has_objects || (MCPS__HAS(site, ENUM) && rule->variant != MCPS__TOO_MANY &&
+                             (r->is_typed || stands_alone(site))))
+        alias(site);
+    else
+        mcps__site_note(site, MCPS__FAULT_ENUM, MCPS__HAS(site, ENUM));
+    r->enum_values += MCPS__VALUE(site, ENUM) ? count + 1 : 0;
+}
+
+static void try_pattern(mcps__site *site, void (*rewrite)(mcps__buf *, mcps_str))
+{
+    mcps__buf text = mcps__buf_make(&site->r->doc->allocator);
+    mcps__site trial = *site;
+
+    rewrite(&text, mcps_text(MCPS__VALUE(site, PATTERN)));
+    mcps__site_set(&trial, MCPS__KW_PATTERN, mcps__take_string(site->r->doc, &text));
+    if (!MCPS__HAS(&trial, PATTERN)) {
+        MCPS__EDIT(site, PATTERN, EXACT, "rewrote the pattern with the same meaning");
+        mcps__site_load(site, trial.node.schema);
+    }
+}
+
+static void fit_pattern(mcps__site *site)
+{
+    if (MCPS__HAS(site, PATTERN))
+        try_pattern(site, mcps__put_spelt_out);
+    /* Where anchors are demanded for a grammar's sake, padding would let it run without end. */
+    if (MCPS__HAS(site, PATTERN) &&
+        !(mcps__rule_for(site->r->subject.profile, MCPS__FAULT_PATTERN)->keywords &
+          MCPS__UNANCHORED))
+        try_pattern(site, mcps__put_padded);
+    mcps__site_note(site, MCPS__FAULT_PATTERN, MCPS__HAS(site, PATTERN));
+}
+
+/* `step` is 1 for a lower bound and -1 for an upper one. */
+static void make_inclusive(mcps__site *site, mcps__keyword exclusive, mcps__keyword inclusive,
+                           int step)
+{
+    uint64_t bit = site->node.present & site->r->banned & UINT64_C(1) << exclusive;
+
+    if (!bit || (site->r->banned >> inclusive & 1))
+        return;
+
+    const mcps_value *bound = site->node.values[exclusive];
+    double limit = mcps__to_double(mcps_text(bound));
+    if (mcps__types_of(site->node.schema) == MCPS__T_INTEGER && limit > -EXACT_INTEGERS &&
+        limit < EXACT_INTEGERS) {
+        mcps__buf digits = mcps__buf_make(&site->r->doc->allocator);
+        long long next = (long long)limit;
+
+        mcps__putf(&digits, "%lld", (double)next * step > limit * step ? next : next + step);
+        bound = mcps__new_scalar(site->r->doc, MCPS_INTEGER,
+                                 mcps_text(mcps__take_string(site->r->doc, &digits)));
+        MCPS__EDIT(site, KEYWORD, EXACT, "replaced an exclusive bound by the next integer");
+        mcps__site_drop(site, bit);
+    }
+    mcps__site_note(site, MCPS__FAULT_KEYWORD, bit);
+    mcps__merge(site, mcps__pair(site->r->doc, mcps__keyword_name(inclusive), bound));
+}
+
+void mcps__fit_values(mcps__site *site)
+{
+    fit_enum(site);
+    make_inclusive(site, MCPS__KW_EXCLUSIVE_MINIMUM, MCPS__KW_MINIMUM, 1);
+    make_inclusive(site, MCPS__KW_EXCLUSIVE_MAXIMUM, MCPS__KW_MAXIMUM, -1);
+    if (MCPS__VALUE(site, PATTERN))
+        fit_pattern(site);
+    mcps__site_note(site, MCPS__FAULT_FORMAT, MCPS__HAS(site, FORMAT));
+}
+
+static void drop_unknown_keys(mcps__site *site)
+{
+    const mcps__rule *rule = mcps__rule_for(site->r->subject.profile, MCPS__FAULT_KEYWORD);
+    const mcps_value *schema = site->node.schema;
+    mcps__buf kept = mcps__buf_make(&site->r->doc->allocator);
+
+    for (size_t i = 0; i < schema->size; i++) {
+        const mcps_value *key = schema->members[i].key;
+
+        if (mcps__keyword_of(key) != MCPS__KW_OTHER || mcps__string_is(key, MCPS__MAP_KEY) ||
+            (rule->words && mcps__in(mcps_text(key), rule->words)))
+            MCPS__PUSH(&kept, mcps__member, schema->members[i]);
+    }
+    if (MCPS__LENGTH(&kept, mcps__member) < schema->size)
+        MCPS__EDIT(site, KEYWORD, EXACT, "removed keys that are not JSON Schema");
+    mcps__site_load(site, mcps__take_object(site->r->doc, &kept));
+}
+
+void mcps__fit_keywords(mcps__site *site)
+{
+    uint64_t banned = MCPS__HAS(site, KEYWORD);
+
+    /* Without its counts, `contains` would ask for something else. */
+    if (banned & (K(MIN_CONTAINS) | K(MAX_CONTAINS)))
+        banned |= K(CONTAINS);
+    if (banned & K(OTHER))
+        drop_unknown_keys(site);
+    mcps__site_note(site, MCPS__FAULT_KEYWORD, banned & ~K(OTHER));
+    mcps__site_note(site, MCPS__FAULT_BOUND, MCPS__HAS(site, BOUND));
+    mcps__site_note(site, MCPS__FAULT_IGNORED, MCPS__HAS(site, IGNORED));
+}
