@@ -189,6 +189,11 @@ CLASSED = {
         {"$ref": "#a", "$defs": {"A": {"$anchor": "a", **STRING}}},
         {U},
     ),
+    "nested resource": (
+        obj(a={"$id": "urn:a", **ref("A"), "$defs": {"A": {}}}),
+        obj(a={"$id": "urn:a", **ref("A"), "$defs": {"A": STRING}}),
+        {U},
+    ),
     "unknown keyword": ({"x-a": 1}, {"x-a": 2}, {U}),
     "malformed keyword": ({"required": True}, {"required": False}, {U}),
     "not a schema": (obj(a="string"), obj(a="number"), {U}),

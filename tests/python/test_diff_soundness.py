@@ -190,3 +190,25 @@ def test_every_dump_reordered_is_no_change(corpus):
         for server, tools in reversed(corpus.items())
     }
     assert run_json("diff", write("old", corpus), write("new", other))["changes"] == []
+
+
+def recursive_schema(rng):
+    def part(depth):
+        if depth == 0 or rng.random() < 0.3:
+            return rng.choice([{"$ref": f"#/$defs/{rng.choice('ABC')}"}, small_schema(rng)])
+        if rng.random() < 0.6:
+            return {
+                "type": "object",
+                "properties": {n: part(depth - 1) for n in rng.sample("abc", 2)},
+            }
+        return {rng.choice(LISTS[:3]): [part(depth - 1) for _ in range(rng.randint(1, 3))]}
+
+    definitions = {n: {"type": "object", "properties": {"x": part(2), "y": part(1)}} for n in "ABC"}
+    return {"properties": {"p": part(2)}, "$defs": definitions}
+
+
+def test_recursive_unions_reordered_are_no_change():
+    rng = random.Random(SEED)
+    old = [{"name": str(i), "inputSchema": recursive_schema(rng)} for i in range(1500)]
+    new = [reordered(tool, rng) for tool in old]
+    assert run_json("diff", write("old", old), write("new", new))["changes"] == []

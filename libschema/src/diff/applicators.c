@@ -73,6 +73,26 @@ static bool find_twin(mcps__comparison *c, mcps__place entry, mcps__place new, b
     return false;
 }
 
+static bool all_have_twins(mcps__comparison *c, mcps__place old, mcps__place new, bool of_old)
+{
+    size_t count = mcps_count(old.value);
+
+    for (size_t i = 0; i < count; i++) {
+        bool found = false;
+
+        for (size_t k = 0; k < count && !found && mcps__spend(c->budget, 2); k++) {
+            size_t j = (i + k) % count;
+            mcps__place before = mcps__place_item(c->doc, old, of_old ? i : j);
+
+            found =
+                !mcps__compare_schemas(c, before, mcps__place_item(c->doc, new, of_old ? j : i), 0);
+        }
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
 /* Two lists of one length, in any order. */
 static unsigned diff_list(mcps__comparison *c, mcps__place old, mcps__place new, unsigned mode)
 {
@@ -84,6 +104,10 @@ static unsigned diff_list(mcps__comparison *c, mcps__place old, mcps__place new,
 
     if (!placed)
         return MCPS__UNCLEAR;
+    /* Within a probe, an entry that only seems to agree could take another one's twin. */
+    if ((c->mode & MCPS__PROBING) && all_have_twins(c, old, new, true) &&
+        all_have_twins(c, old, new, false))
+        return 0;
     memset(placed, 0, 2 * count);
     for (size_t round = 0; round < MCPS__COUNT(rounds); round++) {
         for (size_t i = 0; i < count; i++) {

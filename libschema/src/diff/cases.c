@@ -70,6 +70,11 @@ int mcps__compare_values(const mcps_value *a, const mcps_value *b)
     return order;
 }
 
+int mcps__by_value(const void *a, const void *b)
+{
+    return mcps__compare_values(*(const mcps__ref *)a, *(const mcps__ref *)b);
+}
+
 int mcps__compare_cases(const mcps__case *a, const mcps__case *b)
 {
     int order = mcps__order(a->type, b->type);

@@ -207,15 +207,20 @@ static void compare_roots(mcps__comparison *c)
         mcps__compare_as(c, old, new, MCPS__TYPE_OBJECT);
 }
 
-static void compare_definitions(mcps__comparison *c, const char *key)
+/* A reference that cannot be followed may lead to any definition. */
+static void compare_definitions(mcps__comparison *c)
 {
-    mcps__place old = mcps__place_member(c->doc, c->old.root, mcps_cstr(key));
-    mcps__place new = mcps__place_member(c->doc, c->new.root, mcps_cstr(key));
+    mcps__buf *old = &c->old.definitions;
+    mcps__buf *new = &c->new.definitions;
+    bool same = old->size == new->size;
 
-    if ((c->old.indirect || c->new.indirect) && !mcps_equal(old.value, new.value))
-        mcps__report(c, MCPS__UNCLEAR, mcps__either(new.path, old.path),
-                     "`%s` %s, and not every reference can be followed", key,
-                     mcps__verb(old.value, new.value));
+    mcps__buf_sort(old, sizeof(mcps__ref), mcps__by_value);
+    mcps__buf_sort(new, sizeof(mcps__ref), mcps__by_value);
+    for (size_t i = 0; same && i < MCPS__LENGTH(old, mcps__ref); i++)
+        same = mcps_equal(MCPS__ITEMS(old, mcps__ref)[i], MCPS__ITEMS(new, mcps__ref)[i]);
+    if (!same)
+        mcps__report(c, MCPS__UNCLEAR, NULL,
+                     "definitions changed, and not every reference can be followed");
 }
 
 static size_t steps_for(const mcps_value *old, const mcps_value *new)
@@ -248,8 +253,8 @@ void mcps__diff_schemas(mcps_diff *diff, mcps_doc *scratch, mcps__place old, mcp
 
     compare_roots(&c);
     mcps__diff_unused(&c);
-    compare_definitions(&c, "$defs");
-    compare_definitions(&c, "definitions");
+    if (c.old.indirect || c.new.indirect)
+        compare_definitions(&c);
     if (budget.spent)
         mcps__add_change(diff, MCPS_CHANGE_UNKNOWN, mcps__either(new.path, old.path),
                          "the schemas differ, and comparing them passed the work limit");

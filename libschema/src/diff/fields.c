@@ -20,8 +20,9 @@ static fields field_of(const fields *f, mcps_str key)
 
 static bool is_blank(const mcps_value *value)
 {
-    return mcps__is_nothing(value) ||
-           ((mcps__is_container(value) || mcps__is_string(value)) && value->size == 0);
+    if (!value || value->kind == MCPS_NULL)
+        return true;
+    return (mcps__is_container(value) || mcps__is_string(value)) && value->size == 0;
 }
 
 static void compare_plainly(const fields *f, mcps_str key, mcps_change_class class)
@@ -89,8 +90,10 @@ static void compare_annotation(const fields *f, mcps_str key)
 /* As compare_other(), for a field whose absence means `word`. */
 static void compare_with_default(fields f, mcps_str key, const char *word)
 {
-    f.old.value = mcps__string_is(f.old.value, word) ? NULL : f.old.value;
-    f.new.value = mcps__string_is(f.new.value, word) ? NULL : f.new.value;
+    if (mcps__is(mcps_text(f.old.value), word) && mcps__is_string(f.old.value))
+        f.old.value = NULL;
+    if (mcps__is(mcps_text(f.new.value), word) && mcps__is_string(f.new.value))
+        f.new.value = NULL;
     compare_other(&f, key);
 }
 

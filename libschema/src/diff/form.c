@@ -110,16 +110,16 @@ static bool add_branches(reader *r, mcps__place list, uint64_t own)
 {
     size_t others = 0;
 
-    for (size_t i = 0; i < list.value->size; i++) {
+    for (size_t i = 0; i < mcps_count(list.value); i++) {
         const mcps__form *branch = mcps__form_of(r->side, mcps__place_item(r->doc, list, i));
 
         if (!branch)
             return false;
         others += !is_null(branch);
     }
-    for (size_t i = 0; i < list.value->size; i++) {
+    for (size_t i = 0; i < mcps_count(list.value); i++) {
         const mcps__form *branch = mcps__form_of(r->side, mcps__place_item(r->doc, list, i));
-        bool speaks = branch && (list.value->size == 1 || (others == 1 && !is_null(branch)));
+        bool speaks = branch && (mcps_count(list.value) == 1 || (others == 1 && !is_null(branch)));
 
         if (!branch || !add_branch(r, branch, i, own, speaks ? NULL : branch->notes))
             return false;
@@ -153,7 +153,7 @@ static bool fold_list(reader *r, mcps__keyword keyword, uint64_t own)
     mcps__place list =
         mcps__place_member(r->doc, r->schema, mcps_cstr(mcps__keyword_name(keyword)));
 
-    if ((keyword == MCPS__KW_ALL_OF && list.value->size != 1) || !add_branches(r, list, own))
+    if ((keyword == MCPS__KW_ALL_OF && mcps_count(list.value) != 1) || !add_branches(r, list, own))
         return false;
     if (keyword != MCPS__KW_ONE_OF)
         return true;

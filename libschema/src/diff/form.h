@@ -74,10 +74,11 @@ typedef struct mcps__side {
     mcps__budget *budget;
     mcps__place root;
     mcps__draft_age draft;
-    bool unevaluated; /* it has a keyword that depends on which others are written */
-    bool indirect;    /* it has a reference that is not a pointer from the root */
-    mcps__trie names; /* every property that it mentions */
-    mcps__trie index; /* from a value's offset into `forms` */
+    bool unevaluated;      /* it has a keyword that depends on which others are written */
+    bool indirect;         /* it has a reference that is not a pointer from the root */
+    mcps__trie names;      /* every property that it mentions */
+    mcps__buf definitions; /* of mcps__ref, from every `$defs` */
+    mcps__trie index;      /* from a value's offset into `forms` */
     mcps__buf forms;
     uint32_t ids;
 } mcps__side;
@@ -123,6 +124,7 @@ bool mcps__is_whole(const mcps_value *number);
 
 /* A total order in which equal values are adjacent. NULL comes first. */
 int mcps__compare_values(const mcps_value *a, const mcps_value *b);
+int mcps__by_value(const void *a, const void *b); /* the same, for a vector of mcps__ref */
 int mcps__compare_cases(const mcps__case *a, const mcps__case *b);
 
 /* The steps that it takes to look at all of a value. */

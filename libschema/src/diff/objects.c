@@ -10,24 +10,19 @@ typedef struct object {
     bool free_form;  /* a parameter that declares no properties, and so invites any */
 } object;
 
-static int by_value(const void *a, const void *b)
-{
-    return mcps__compare_values(*(const mcps__ref *)a, *(const mcps__ref *)b);
-}
-
 static mcps__buf sorted(mcps__comparison *c, const mcps_value *list)
 {
     mcps__buf items = mcps__buf_make(&c->doc->allocator);
 
     if (mcps_count(list) && mcps__spend(c->budget, mcps__weight(list)))
         mcps__put_bytes(&items, list->items, list->size * sizeof(mcps__ref));
-    mcps__buf_sort(&items, sizeof(mcps__ref), by_value);
+    mcps__buf_sort(&items, sizeof(mcps__ref), mcps__by_value);
     return items;
 }
 
 static bool holds(const mcps__buf *names, const mcps_value *name)
 {
-    return mcps__buf_search(names, &name, sizeof(mcps__ref), by_value) != NULL;
+    return mcps__buf_search(names, &name, sizeof(mcps__ref), mcps__by_value) != NULL;
 }
 
 static object object_of(mcps__comparison *c, const mcps__case *k)

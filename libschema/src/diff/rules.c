@@ -44,6 +44,9 @@ unsigned mcps__types_named(const mcps_value *type)
 {
     unsigned types = type_named(type);
 
+    /* Only repeats make a list this long, and it would be read at each comparison. */
+    if (mcps_count(type) > 2 * MCPS__COUNT(type_names))
+        return 0;
     for (size_t i = 0; mcps__is_array(type) && i < type->size; i++) {
         if (!type_named(type->items[i]))
             return 0;

@@ -67,6 +67,10 @@ static const mcps_value *survey(void *user, mcps__node *node)
     note_dependencies(side, MCPS__AT(node, DEPENDENCIES));
     note_dependencies(side, MCPS__AT(node, DEPENDENT_REQUIRED));
     note_dependencies(side, MCPS__AT(node, DEPENDENT_SCHEMAS));
+    if (MCPS__AT(node, DEFS))
+        MCPS__PUSH(&side->definitions, mcps__ref, MCPS__AT(node, DEFS));
+    if (MCPS__AT(node, DEFINITIONS))
+        MCPS__PUSH(&side->definitions, mcps__ref, MCPS__AT(node, DEFINITIONS));
     if (node->present & (MCPS__KW(UNEVALUATED_PROPERTIES) | MCPS__KW(UNEVALUATED_ITEMS)))
         side->unevaluated = true;
     if (node->present & (MCPS__KW(DYNAMIC_REF) | MCPS__KW(RECURSIVE_REF)))
@@ -95,6 +99,7 @@ mcps__side mcps__side_make(mcps__budget *budget, mcps__place root)
                        .root = root,
                        .draft = draft_of(root.value),
                        .names = mcps__trie_make(allocator),
+                       .definitions = mcps__buf_make(allocator),
                        .index = mcps__trie_make(allocator),
                        .forms = mcps__buf_make(allocator)};
 
@@ -106,6 +111,7 @@ void mcps__side_dispose(mcps__side *side)
 {
     mcps__trie_dispose(&side->names);
     mcps__trie_dispose(&side->index);
+    mcps__doc_absorb(side->budget->doc, &side->definitions);
     mcps__doc_absorb(side->budget->doc, &side->forms);
 }
 
