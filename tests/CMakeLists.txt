@@ -25,6 +25,8 @@ endif()
 
 add_executable(probe probe.c)
 target_link_libraries(probe PRIVATE mcplint)
+add_executable(restore_calls restore_calls.c)
+target_link_libraries(restore_calls PRIVATE mcplint)
 
 add_executable(compile_schemas bench/compile_schemas.c)
 target_link_libraries(compile_schemas PRIVATE mcplint)

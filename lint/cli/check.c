@@ -40,14 +40,17 @@ void cli_check(cli *c)
                                                          MCPL_WARNING)};
     size_t cursor = 0;
 
-    if (cli_start_linter(c, &k.linter) && c->exit == CLI_CLEAN) {
+    mcps_config *config = NULL;
+    if (cli_start_linter(c, &k.linter) && cli_set_dump_options(c, &k.linter, &config)) {
         mcpl_json_list list = mcpl_json_list_open(&c->out, as_json ? "{\"diagnostics\": [" : "");
 
         k.json = as_json ? &list : NULL;
         for (const char *path; (path = cli_next(c, CLI_OPERAND, &cursor)) != NULL;)
             check_file(&k, path);
-        if (as_json)
-            mcpl_json_list_close(&list, "]}");
+        mcps__puts(&c->out, !as_json ? "" : list.count ? "\n]" : "]");
+        cli_put_summary(&c->out, &k.linter, as_json);
+        mcps__puts(&c->out, as_json ? "}\n" : "");
     }
+    mcps_config_free(config);
     mcpl_linter_dispose(&k.linter);
 }

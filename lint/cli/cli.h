@@ -97,6 +97,19 @@ void cli_close_dump(cli_dump *input);
 mcps_doc *cli_dump_tool(cli *c, cli_dump *input, size_t index);
 void cli_say_bad_tool(cli *c, cli_dump *input, const mcps_error *error);
 
+/* dump_options.c */
+
+#define CLI_LOSS_NAMES "exact mapped narrower lossy"
+
+/* The server that --config and --server name, or NULL without --config. `*config` is the caller's
+ * to free either way. */
+bool cli_find_server(cli *c, mcps_config **config, const mcps_server **server);
+bool cli_set_dump_options(cli *c, mcpl_linter *linter, mcps_config **config);
+void cli_unknown_target(cli *c, mcps_str name, const char *groups);
+
+/* As JSON, this is one more member of the object that is open. */
+void cli_put_summary(mcps__buf *out, const mcpl_linter *linter, bool as_json);
+
 /* The commands. */
 
 void cli_check(cli *c);

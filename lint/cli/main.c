@@ -9,6 +9,10 @@
     "  --env-file FILE     also take variables from FILE; it wins over the others\n"               \
     "  --no-env            ignore the environment and the .env beside the config\n"
 
+#define TARGETS_HELP                                                                               \
+    "                      openai, openai-strict, anthropic, anthropic-strict, gemini,\n"          \
+    "                      gemini-json, bedrock, xai, moonshot, llama-cpp\n"
+
 typedef struct command {
     const char *name;
     void (*run)(cli *c);
@@ -21,12 +25,15 @@ typedef struct command {
 
 static const command commands[] = {
     {"", cli_check,
-     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON) | VARIABLES | CLI_TAKES(CLI_CHECK_ENV), 1,
-     SIZE_MAX, "FILE",
+     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON) | VARIABLES | CLI_TAKES(CLI_CHECK_ENV) |
+         CLI_TAKES(CLI_TARGET) | CLI_TAKES(CLI_MAX_LOSS) | CLI_TAKES(CLI_PROTOCOL) |
+         CLI_TAKES(CLI_NAME_PREFIX) | CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER),
+     1, SIZE_MAX, "FILE",
      "Usage: mcp-lint [OPTION]... FILE...\n"
      "       mcp-lint COMMAND [OPTION]... [ARGUMENT]...\n"
      "\n"
-     "Finds the MCP mistakes in Hermes configs. A FILE of - is standard input.\n"
+     "Finds the MCP mistakes in Hermes configs and tools/list dumps. A FILE of - is standard "
+     "input.\n"
      "\n"
      "  --format FORMAT     text (default) or json\n"
      "  --fail-on SEVERITY  exit 1 from this severity up: note, warning (default), "
@@ -35,8 +42,18 @@ static const command commands[] = {
      "  -h, --help          show this help; after a command, that command's\n"
      "  --version           show the version\n"
      "\n"
+     "For dumps:\n"
+     "  --target TARGET     also apply a provider's rules; repeatable; or portable, or "
+     "all:\n" TARGETS_HELP
+     "  --max-loss LABEL    make a note of what normalize mends within this label\n"
+     "  --protocol REV      check against one revision, the list's envelope included\n"
+     "  --name-prefix TEXT  count a host's prefix against the limits on names\n"
+     "  --config FILE --server NAME\n"
+     "                      check only the tools that it keeps, under their registered names\n"
+     "\n"
      "Commands:\n"
      "  normalize    rewrite the schemas in tools/list dumps\n"
+     "  restore      turn a model's call back into what the server expects\n"
      "  tools        list the tools of a dump that a filter keeps\n"
      "  fingerprint  hash the servers of a config, or the tools of a dump\n"
      "  diff         class the changes between two dumps\n"
@@ -46,22 +63,30 @@ static const command commands[] = {
      "\n"
      "Exit status: 0 passed, 1 findings, 2 could not run.\n"},
     {"normalize", cli_normalize,
-     CLI_TAKES(CLI_MAX_LOSS) | CLI_TAKES(CLI_ONLY) | CLI_TAKES(CLI_COMPACT) |
-         CLI_TAKES(CLI_REPORT) | CLI_TAKES(CLI_CHECK) | CLI_TAKES(CLI_IN_PLACE) |
-         CLI_TAKES(CLI_OUTPUT),
+     CLI_TAKES(CLI_TARGET) | CLI_TAKES(CLI_NAME_PREFIX) | CLI_TAKES(CLI_MAX_LOSS) |
+         CLI_TAKES(CLI_ONLY) | CLI_TAKES(CLI_COMPACT) | CLI_TAKES(CLI_REPORT) |
+         CLI_TAKES(CLI_CHECK) | CLI_TAKES(CLI_IN_PLACE) | CLI_TAKES(CLI_OUTPUT),
      1, SIZE_MAX, "DUMP",
      "Usage: mcp-lint normalize [OPTION]... DUMP...\n"
      "\n"
      "Prints each dump with its input schemas rewritten, and all else as it was.\n"
      "\n"
+     "  --target TARGET     basic (default), or a provider's:\n" TARGETS_HELP
+     "  --name-prefix TEXT  leave room in the names for a host's prefix\n"
      "  --only STEP,...     of definitions, strip-nullable, collapse-const-unions, repair-objects\n"
      "  --max-loss LABEL    keep and report a tool that needs a worse edit than this:\n"
      "                      exact, mapped, narrower, lossy (default)\n"
      "  --compact           drop the whitespace\n"
-     "  --report FILE       write the edits to FILE as JSON\n"
+     "  --report FILE       write the edits and the reverse maps to FILE as JSON\n"
      "  --check             write no dump; exit 1 if a tool would change\n"
      "  -i, --in-place      replace each DUMP\n"
      "  -o, --output FILE   replace FILE\n"},
+    {"restore", cli_restore, 0, 3, 3, "REPORT, TOOL or ARGS",
+     "Usage: mcp-lint restore REPORT TOOL ARGS\n"
+     "\n"
+     "Prints the name and arguments that the server expects for a model's call, checked against "
+     "the\n"
+     "original schema. REPORT is from normalize --report; ARGS is a JSON object, a file, or -.\n"},
     {"tools", cli_tools,
      CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_INCLUDE) | CLI_TAKES(CLI_EXCLUDE) |
          CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER) | VARIABLES,

@@ -1,17 +1,21 @@
 /* mcp-lint normalize */
 #include "cli.h"
 
-#include "base/unicode.h"
 #include "read/text.h"
 #include "system.h"
+#include "target/adapt.h"
 #include "tool/dump.h"
+#include "write/json_write.h"
 
 #define STEP_NAMES "definitions strip-nullable collapse-const-unions repair-objects"
 
 typedef struct normalizer {
     cli *c;
+    const mcps__target *target; /* NULL for the basic steps */
     unsigned steps;
     mcps_loss max_loss;
+    mcps__adapter adapter; /* of the current dump */
+    mcps__buf records;     /* for the report: how each tool's calls are turned back */
     bool check;
     mcpl_json_list *report; /* NULL unless one was asked for */
     size_t report_bytes;
@@ -54,76 +58,75 @@ static void add_to_report(normalizer *n, size_t index, const mcps_doc *tool, con
 
     if (n->report)
         mcpl_json_list_take(n->report,
-                            json_pack("{s:o,s:I,s:o,s:o,s:s*}", "file",
+                            json_pack("{s:o,s:I,s:o,s:o,s:o*}", "file",
                                       mcpl_json_text(mcps_cstr(n->input->path)), "index",
                                       (json_int_t)index, "name",
                                       name ? mcpl_json_text(mcps_text(name)) : json_null(), "edits",
-                                      edits_json(n, result), "error", refusal));
+                                      edits_json(n, result), "error",
+                                      refusal ? mcpl_json_text(mcps_cstr(refusal)) : NULL));
 }
 
 static void say_of_tool(normalizer *n, cli_exit level, const mcps_doc *tool, const char *severity,
-                        const char *what)
+                        const char *what, const char *reason)
 {
     mcps_position at = mcps__locate(&n->input->locator, mcps__offset(tool, tool->root));
     mcps_str name = mcps__slice(mcps_text(mcps_tool_name(tool->root)), 0, 200);
 
-    cli_say(n->c, level, "%s:%zu:%zu: %s: tool `%.*s` %s", n->input->path, at.line, at.column,
-            severity, (int)name.size, name.data, what);
+    cli_say(n->c, level, "%s:%zu:%zu: %s: tool `%.*s` %s%s", n->input->path, at.line, at.column,
+            severity, (int)name.size, name.data, what, reason);
 }
 
-/* Writes why the result is refused, if it is. */
-static void judge(const normalizer *n, mcps__buf *refusal, const mcps_doc *result)
+static void note_rewritten(normalizer *n, size_t index, const mcps_doc *tool,
+                           const mcps_doc *result)
 {
-    const mcps_edit *edit;
+    const mcps_value *schema = mcps_tool_schema(tool->root);
 
-    if (!result)
-        mcps__puts(refusal,
-                   "was kept as it was: its schema does not settle within the limit of rounds");
-    for (size_t i = 0; refusal->size == 0 && (edit = mcps_edit_at(result, i)) != NULL; i++) {
-        mcps__buf pointer = mcps__buf_make(NULL);
-
-        if (mcps_edit_loss(edit) <= n->max_loss)
-            continue;
-        mcps__buf_fail(refusal, mcps_edit_pointer(edit, mcps__buf_sink(&pointer)));
-        pointer.size = mcps__valid_utf8_prefix(mcps__buf_text(&pointer));
-        mcps__putf(refusal, "was kept as it was: %s at %s is %s, beyond --max-loss %s",
-                   mcps_edit_rule(edit), mcps__buf_cstr(&pointer),
-                   mcps_loss_name(mcps_edit_loss(edit)), mcps_loss_name(n->max_loss));
-        mcps__buf_dispose(&pointer);
-    }
+    add_to_report(n, index, tool, result, NULL);
+    if (n->check)
+        say_of_tool(n, CLI_FINDINGS, tool, "warning", "would be rewritten", "");
+    else if (mcps__is_string(schema) || mcps__is_array(schema))
+        say_of_tool(n, CLI_CLEAN, tool, "warning",
+                    "had a schema that was not an object, and now has no parameters", "");
 }
 
 static mcps_status rewrite_tool(void *user, mcps_doc **out, size_t index, mcps_doc *tool,
                                 const mcps_error *error)
 {
     normalizer *n = user;
-    mcps__buf refusal = mcps__buf_make(NULL);
-    mcps_doc *result;
+    mcps__adaptation adapted;
 
     if (!tool) {
         cli_say_bad_tool(n->c, n->input, error);
         add_to_report(n, index, NULL, NULL, error->message);
         return MCPS_OK;
     }
-    if (mcps_tool_normalize(&result, tool, tool->root, n->steps) == MCPS_ERR_NOMEM)
+    if (mcps__adapt_tool(&adapted, &n->adapter, tool, tool->root, NULL) != MCPS_OK)
         return MCPS_ERR_NOMEM;
-    judge(n, &refusal, result);
-    if (refusal.size) {
-        say_of_tool(n, CLI_FINDINGS, tool, "error", mcps__buf_cstr(&refusal));
-        add_to_report(n, index, tool, NULL, mcps__buf_cstr(&refusal));
-    } else if (result && result->root != tool->root) {
-        const mcps_value *schema = mcps_tool_schema(tool->root);
-
-        add_to_report(n, index, tool, result, NULL);
-        if (n->check)
-            say_of_tool(n, CLI_FINDINGS, tool, "warning", "would be rewritten");
-        else if (mcps__is_string(schema) || mcps__is_array(schema))
-            say_of_tool(n, CLI_CLEAN, tool, "warning",
-                        "had a schema that was not an object, and now has no parameters");
-        *out = mcps_doc_retain(result);
+    if (adapted.error) {
+        say_of_tool(n, CLI_FINDINGS, tool, "error", "was kept as it was: ", adapted.error);
+        add_to_report(n, index, tool, NULL, adapted.error);
+    } else if (adapted.doc->root != tool->root) {
+        note_rewritten(n, index, tool, adapted.doc);
     }
-    mcps_doc_release(result);
-    return mcps__buf_finish(&refusal);
+    if (n->report) {
+        mcps__puts(&n->records, n->records.size ? ",\n  " : "\n  ");
+        mcps__put_json(&n->records, adapted.record, NULL);
+    }
+    *out = adapted.doc;
+    return MCPS_OK;
+}
+
+/* A legal name never changes, so a new one must know all the others first. */
+static void reserve_names(normalizer *n)
+{
+    for (size_t i = 0; n->target && i < mcps_dump_count(n->input->dump); i++) {
+        mcps_doc *tool;
+
+        if (mcps_dump_tool(&tool, n->input->dump, i, NULL) == MCPS_ERR_NOMEM)
+            mcps__buf_fail(&n->adapter.names.taken.nodes, MCPS_ERR_NOMEM);
+        mcps__reserve_name(&n->adapter.names, mcps_text(mcps_tool_name(mcps_doc_root(tool))));
+        mcps_doc_release(tool);
+    }
 }
 
 static bool discard(void *user, const char *bytes, size_t size)
@@ -153,8 +156,14 @@ static void normalize_dump(normalizer *n)
     mcps__buf text = mcps__buf_make(NULL);
     mcps_sink sink = n->check ? (mcps_sink){discard, NULL}
                               : mcps__buf_sink(output || in_place ? &text : &c->out);
-    mcps_status status = mcps_dump_rewrite(n->input->dump, compact, rewrite_tool, n, sink);
 
+    n->adapter = mcps__adapter_make(n->target, n->max_loss, NULL);
+    n->adapter.steps = n->steps;
+    n->adapter.names.prefix = mcps_cstr(cli_value(c, CLI_NAME_PREFIX));
+    reserve_names(n);
+
+    mcps_status status = mcps_dump_rewrite(n->input->dump, compact, rewrite_tool, n, sink);
+    mcps__adapter_dispose(&n->adapter);
     if (status != MCPS_OK && c->out.status == MCPS_OK)
         cli_say_failure(c, CLI_CANNOT_RUN, n->input->path, text.status ? text.status : status,
                         NULL);
@@ -193,6 +202,10 @@ static void check_usage(cli *c)
                           (cli_value(c, CLI_CHECK) != NULL);
     size_t cursor = 0;
 
+    if (cli_count(c, CLI_TARGET) > 1)
+        cli_usage_error(c, "normalize takes one --target");
+    if (cli_value(c, CLI_ONLY) && mcps__target_named(mcps_cstr(cli_value(c, CLI_TARGET))))
+        cli_usage_error(c, "--only picks among the steps of the basic target");
     if (destinations > 1)
         cli_usage_error(c, "--check, -i and -o exclude each other");
     if (output && cli_count(c, CLI_OPERAND) > 1)
@@ -210,29 +223,48 @@ static void check_usage(cli *c)
     }
 }
 
+static void finish_report(normalizer *n, const char *path)
+{
+    mcps__buf *report = n->report->out;
+
+    mcps__puts(report, n->report->count ? "\n], \"restore\": [" : "], \"restore\": [");
+    mcps__put(report, mcps__buf_text(&n->records));
+    mcps__puts(report, n->records.size ? "\n]}\n" : "]}\n");
+    mcps__buf_fail(report, n->records.status);
+    if (report->status == MCPS_ERR_LIMIT)
+        cli_say(n->c, CLI_CANNOT_RUN,
+                "mcp-lint: the report passes the limit of 256 MiB, and was not written");
+    else
+        cli_write(n->c, path, report);
+}
+
 void cli_normalize(cli *c)
 {
     const char *report_path = cli_value(c, CLI_REPORT);
+    const char *target = cli_value(c, CLI_TARGET) ? cli_value(c, CLI_TARGET) : "basic";
     mcps__buf report = mcps__buf_make(NULL);
-    mcpl_json_list list =
-        mcpl_json_list_open(&report, "{\"version\": 1, \"target\": \"basic\", \"tools\": [");
+    mcpl_json_list list = {&report, 0};
     normalizer n = {
         .c = c,
+        .target = mcps__target_named(mcps_cstr(target)),
         .steps = chosen_steps(c),
-        .max_loss =
-            (mcps_loss)cli_choice(c, CLI_MAX_LOSS, "exact mapped narrower lossy", MCPS_LOSS_LOSSY),
+        .max_loss = (mcps_loss)cli_choice(c, CLI_MAX_LOSS, CLI_LOSS_NAMES, MCPS_LOSS_LOSSY),
+        .records = mcps__buf_make(NULL),
         .check = cli_value(c, CLI_CHECK) != NULL,
         .report = report_path ? &list : NULL,
     };
     bool read_any = false;
     size_t cursor = 0;
 
+    if (!n.target && strcmp(target, "basic") != 0)
+        cli_unknown_target(c, mcps_cstr(target), "basic");
     check_usage(c);
-    for (bool usable = c->exit == CLI_CLEAN; usable;) {
-        cli_dump input = {.path = cli_next(c, CLI_OPERAND, &cursor)};
+    if (c->exit != CLI_CLEAN)
+        return;
+    mcps__putf(&report, "{\"version\": 1, \"target\": \"%s\", \"tools\": [", target);
+    for (const char *path; (path = cli_next(c, CLI_OPERAND, &cursor)) != NULL;) {
+        cli_dump input = {.path = path};
 
-        if (!input.path)
-            break;
         n.input = &input;
         if (cli_open_dump(c, &input)) {
             normalize_dump(&n);
@@ -240,11 +272,8 @@ void cli_normalize(cli *c)
         }
         cli_close_dump(&input);
     }
-    mcpl_json_list_close(&list, "]}");
-    if (report.status == MCPS_ERR_LIMIT)
-        cli_say(c, CLI_CANNOT_RUN,
-                "mcp-lint: the report passes the limit of 256 MiB, and was not written");
-    else if (report_path && read_any)
-        cli_write(c, report_path, &report);
+    if (report_path && read_any)
+        finish_report(&n, report_path);
+    mcps__buf_dispose(&n.records);
     mcps__buf_dispose(&report);
 }

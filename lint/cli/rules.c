@@ -1,9 +1,49 @@
 /* mcp-lint rules, and mcp-lint explain */
 #include "cli.h"
 
+#include "dump/dump_lint.h"
 #include "suggest.h"
 
 enum { PAGE_WIDTH = 80 };
+
+static void add_source(void *user, const char *target, mcpl_severity severity, const char *source)
+{
+    json_t **sources = user;
+
+    if (json_array_append_new(*sources, json_pack("{s:s,s:s,s:s,s:s}", "target", target, "severity",
+                                                  mcpl_severity_name(severity), "source", source,
+                                                  "date", MCPS__RULES_DATE)) != 0) {
+        json_decref(*sources);
+        *sources = NULL;
+    }
+}
+
+static json_t *sources_of(const mcpl_rule *rule)
+{
+    json_t *sources = json_array();
+
+    mcpl_each_source(rule, add_source, &sources);
+    return sources;
+}
+
+static void put_source(void *user, const char *target, mcpl_severity severity, const char *source)
+{
+    mcps__buf *lines = user;
+
+    if (lines->size == 0)
+        mcps__puts(lines,
+                   "\nSources, as read on " MCPS__RULES_DATE " (no live API was checked):\n");
+    mcps__putf(lines, "    %-16s %-8s %s\n", target, mcpl_severity_name(severity), source);
+}
+
+static void put_sources(mcps__buf *out, const mcpl_rule *rule)
+{
+    mcps__buf lines = mcps__buf_make(NULL);
+
+    mcpl_each_source(rule, put_source, &lines);
+    mcps__put(out, mcps__buf_text(&lines));
+    mcps__buf_fail(out, mcps__buf_finish(&lines));
+}
 
 void cli_rules(cli *c)
 {
@@ -18,13 +58,14 @@ void cli_rules(cli *c)
         const char *severity = mcpl_severity_name(rule->severity);
 
         if (as_json)
-            mcpl_json_list_take(&list, json_pack("{s:s,s:s,s:s,s:s,s:s?,s:s?,s:s}", "id", rule->id,
-                                                 "severity", severity, "summary", rule->summary,
-                                                 "explanation", rule->explanation, "wrong",
-                                                 rule->wrong, "right", rule->right, "arguments",
-                                                 rule->command ? rule->command : "config.yaml"));
+            mcpl_json_list_take(
+                &list, json_pack("{s:s,s:s,s:s,s:s,s:s?,s:s?,s:s,s:o}", "id", rule->id, "severity",
+                                 severity, "summary", rule->summary, "explanation",
+                                 rule->explanation, "wrong", rule->wrong, "right", rule->right,
+                                 "arguments", rule->command ? rule->command : "config.yaml",
+                                 "sources", sources_of(rule)));
         else
-            mcps__putf(&c->out, "%-22s %-8s %s\n", rule->id, severity, rule->summary);
+            mcps__putf(&c->out, "%-24s %-8s %s\n", rule->id, severity, rule->summary);
     }
     if (as_json)
         mcpl_json_list_close(&list, "]}");
@@ -67,6 +108,7 @@ void cli_explain(cli *c)
             mcps__putf(&c->out, "%s (%s): %s\n\n", rule->id, mcpl_severity_name(rule->severity),
                        rule->summary);
             put_paragraph(&c->out, mcps_cstr(rule->explanation));
+            put_sources(&c->out, rule);
             put_example(&c->out, "Wrong:", rule->wrong);
             put_example(&c->out, "Right:", rule->right);
             return;

@@ -44,30 +44,19 @@ static const mcps_value *option_list(lister *l, cli_option option)
     return list;
 }
 
-static bool use_config(lister *l, const char *path, const char *name)
+static bool use_config(lister *l)
 {
-    mcps__buf bytes = mcps__buf_make(NULL);
-    mcpl_suggestion suggestion = mcpl_suggest(mcps_cstr(name));
     const mcps_server *server;
-    bool loaded = cli_read(l->c, &bytes, path, MCPS_MAX_CONFIG_BYTES) &&
-                  cli_load_config(l->c, &l->config, path, mcps__buf_text(&bytes), CLI_CANNOT_RUN);
 
-    mcps__buf_dispose(&bytes);
-    for (size_t i = 0; loaded && (server = mcps_config_server(l->config, i)) != NULL; i++) {
-        if (mcps__is(mcps_server_name(server), name)) {
-            l->trust = mcps_trust_of(mcps_server_get(server, MCPS_FIELD_TRUST));
-            l->filters[0] = (filter){{"tools.include", "tools.exclude"},
-                                     mcps_server_get(server, MCPS_FIELD_INCLUDE),
-                                     mcps_server_get(server, MCPS_FIELD_EXCLUDE)};
-            return true;
-        }
-        mcpl_consider(&suggestion, mcps_server_name(server));
+    if (!cli_find_server(l->c, &l->config, &server))
+        return false;
+    if (server) {
+        l->trust = mcps_trust_of(mcps_server_get(server, MCPS_FIELD_TRUST));
+        l->filters[0] = (filter){{"tools.include", "tools.exclude"},
+                                 mcps_server_get(server, MCPS_FIELD_INCLUDE),
+                                 mcps_server_get(server, MCPS_FIELD_EXCLUDE)};
     }
-    if (loaded)
-        cli_say(l->c, CLI_CANNOT_RUN, "mcp-lint: %s has no server `%s`%s%.*s%s", path, name,
-                suggestion.best.size ? "; did you mean `" : "", (int)suggestion.best.size,
-                suggestion.best.data, suggestion.best.size ? "`?" : "");
-    return false;
+    return true;
 }
 
 /* In a dump of several servers --server picks one; in a dump of one it gives that its name. */
@@ -274,14 +263,12 @@ static void print_text(lister *l)
 
 static void list_tools(lister *l, bool as_json)
 {
-    const char *config = cli_value(l->c, CLI_CONFIG);
     const char *server = cli_value(l->c, CLI_SERVER);
     bool picks;
 
     l->filters[1] = (filter){
         {"--include", "--exclude"}, option_list(l, CLI_INCLUDE), option_list(l, CLI_EXCLUDE)};
-    if ((config && !use_config(l, config, server)) || !cli_open_dump(l->c, &l->input) ||
-        !picks_by_key(l, server, &picks))
+    if (!use_config(l) || !cli_open_dump(l->c, &l->input) || !picks_by_key(l, server, &picks))
         return;
     if (collect(l, picks) != MCPS_OK) {
         cli_say_failure(l->c, CLI_CANNOT_RUN, l->input.path, MCPS_ERR_NOMEM, NULL);
@@ -307,8 +294,6 @@ void cli_tools(cli *c)
                 .trust = MCPS_TRUST_FULL,
                 .tools = mcps__buf_make(NULL)};
 
-    if (cli_value(c, CLI_CONFIG) && !cli_value(c, CLI_SERVER))
-        cli_usage_error(c, "--config needs --server");
     if (!l.strings)
         cli_say_failure(c, CLI_CANNOT_RUN, l.input.path, MCPS_ERR_NOMEM, NULL);
     else if (c->exit == CLI_CLEAN)

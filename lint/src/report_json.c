@@ -50,17 +50,27 @@ json_t *mcpl_json_text(mcps_str text)
     return json;
 }
 
+/* A field that does not apply is left out. */
+static json_t *with_text(json_t *object, const char *key, const char *text)
+{
+    if (!text || json_object_set_new_nocheck(object, key, mcpl_json_text(mcps_cstr(text))) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
 void mcpl_put_report_json(mcpl_json_list *list, const mcpl_report *report)
 {
     for (size_t i = 0; i < mcpl_report_count(report); i++) {
         const mcpl_diagnostic *finding = mcpl_report_at(report, i);
+        json_t *object = json_pack(
+            "{s:o,s:I,s:I,s:s,s:s,s:s,s:s}", "file", mcpl_json_text(mcps_cstr(report->file)),
+            "line", (json_int_t)finding->position.line, "column",
+            (json_int_t)finding->position.column, "severity", mcpl_severity_name(finding->severity),
+            "rule", finding->rule->id, "message", finding->message, "hint", finding->hint);
 
-        mcpl_json_list_take(list, json_pack("{s:o,s:I,s:I,s:s,s:s,s:s,s:s,s:s}", "file",
-                                            mcpl_json_text(mcps_cstr(report->file)), "line",
-                                            (json_int_t)finding->position.line, "column",
-                                            (json_int_t)finding->position.column, "severity",
-                                            mcpl_severity_name(finding->severity), "rule",
-                                            finding->rule->id, "message", finding->message, "hint",
-                                            finding->hint, "path", finding->path));
+        object = with_text(with_text(object, "path", finding->path), "tool", finding->tool);
+        mcpl_json_list_take(list, with_text(with_text(object, "pointer", finding->pointer),
+                                            "target", finding->target));
     }
 }

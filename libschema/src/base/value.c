@@ -64,6 +64,12 @@ size_t mcps__offset(const mcps_doc *doc, const mcps_value *value)
     return offset <= doc->text.size ? offset : MCPS__NOT_FOUND;
 }
 
+bool mcps__is_whole(const mcps_value *value)
+{
+    return mcps__is_kind(value, MCPS_INTEGER) ||
+           (mcps__is_kind(value, MCPS_REAL) && mcps__is_whole_number(mcps_text(value)));
+}
+
 bool mcps__is_truthy(const mcps_value *value)
 {
     if (mcps__is_nothing(value))

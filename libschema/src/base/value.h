@@ -80,6 +80,9 @@ static inline bool mcps__string_is(const mcps_value *value, const char *word)
     return mcps__is_string(value) && mcps__is((mcps_str){value->text, value->size}, word);
 }
 
+/* True for a number without a fraction, such as 1.0 or 1e3. */
+bool mcps__is_whole(const mcps_value *value);
+
 /* Python's bool() and str(), the latter for scalars. Hermes applies both to settings. */
 bool mcps__is_truthy(const mcps_value *value);
 mcps_str mcps__python_text(const mcps_value *value);

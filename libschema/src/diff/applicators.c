@@ -50,7 +50,7 @@ unsigned mcps__diff_array(mcps__comparison *c, const mcps__case *old, const mcps
     if (!same_layout && (is_foreign(&c->old, old) || is_foreign(&c->new, new)))
         effects = mcps__report(c, MCPS__UNCLEAR, mcps__either(new->path, old->path),
                                "tuple changed, and is not spelt as its draft has it");
-    for (size_t i = 0; i <= (was > is ? was : is) && mcps__spend(c->budget, 2); i++)
+    for (size_t i = 0; i <= (was > is ? was : is) && mcps__spend_on_diff(c->budget, 2); i++)
         effects |= mcps__compare_schemas(c, item_at(c, before, i), item_at(c, after, i), 0);
     return effects;
 }
@@ -59,7 +59,7 @@ unsigned mcps__diff_array(mcps__comparison *c, const mcps__case *old, const mcps
 static bool find_twin(mcps__comparison *c, mcps__place entry, mcps__place new, bool *taken,
                       size_t *at, unsigned ignored)
 {
-    for (size_t i = 0; i < new.value->size &&mcps__spend(c->budget, 2); i++) {
+    for (size_t i = 0; i < new.value->size &&mcps__spend_on_diff(c->budget, 2); i++) {
         size_t j = (*at + i) % new.value->size;
 
         if (taken[j] ||
@@ -80,7 +80,7 @@ static bool all_have_twins(mcps__comparison *c, mcps__place old, mcps__place new
     for (size_t i = 0; i < count; i++) {
         bool found = false;
 
-        for (size_t k = 0; k < count && !found && mcps__spend(c->budget, 2); k++) {
+        for (size_t k = 0; k < count && !found && mcps__spend_on_diff(c->budget, 2); k++) {
             size_t j = (i + k) % count;
             mcps__place before = mcps__place_item(c->doc, old, of_old ? i : j);
 
@@ -98,7 +98,8 @@ static unsigned diff_list(mcps__comparison *c, mcps__place old, mcps__place new,
 {
     const unsigned rounds[] = {0, ~(c->harm | MCPS__UNCLEAR), ~0U};
     size_t count = old.value->size;
-    bool *placed = mcps__spend(c->budget, count) ? mcps__alloc(c->doc, 2 * count + 1) : NULL;
+    bool *placed =
+        mcps__spend_on_diff(c->budget, count) ? mcps__alloc(c->doc, 2 * count + 1) : NULL;
     unsigned effects = 0;
     size_t at = 0;
 
@@ -129,7 +130,8 @@ static unsigned diff_reference(mcps__comparison *c, mcps__place old, mcps__place
 
     if (before.value && after.value)
         return mcps__compare_schemas(c, before, after, MCPS__JOINTLY);
-    if (!before.value && !after.value && mcps__spend(c->budget, mcps__weight(old.value)) &&
+    if (!before.value && !after.value &&
+        mcps__spend_on_diff(c->budget, mcps__comparing_cost(old.value)) &&
         mcps_equal(old.value, new.value))
         return 0;
     return report_unclear(c, MCPS__KW_REF, old, new);

@@ -18,21 +18,6 @@ mcps__type mcps__type_of(const mcps_value *value)
 }
 
 /* From the digits, as a double would take 1.0000000000000000001 for 1. */
-bool mcps__is_whole(const mcps_value *number)
-{
-    mcps_str text = mcps_text(number);
-    mcps_str digits = mcps__slice(text, 0, mcps__find_any(text, "eE"));
-    size_t last = mcps__find_last(digits, "123456789");
-    size_t point = mcps__slice(digits, 0, mcps__find_any(digits, ".")).size;
-    int64_t exponent = 0;
-
-    for (size_t i = digits.size; i < text.size && exponent < INT32_MAX; i++)
-        if (mcps__is_digit(text.data[i]))
-            exponent = exponent * 10 + (text.data[i] - '0');
-    if (mcps__byte(text, digits.size + 1) == '-')
-        exponent = -exponent;
-    return last == MCPS__NOT_FOUND || exponent >= (int64_t)last - (int64_t)point + (last < point);
-}
 
 /* Decided by the least key at which the two differ, which needs no sorting. */
 static int compare_objects(const mcps_value *a, const mcps_value *b)
@@ -82,7 +67,7 @@ int mcps__compare_cases(const mcps__case *a, const mcps__case *b)
     return order ? order : mcps__compare_values(a->value, b->value);
 }
 
-size_t mcps__weight(const mcps_value *value)
+size_t mcps__comparing_cost(const mcps_value *value)
 {
     return 1 + (value ? value->span.size / (mcps__is_string(value) ? 64 : 8) : 0);
 }
@@ -105,12 +90,13 @@ bool mcps__are_apart(mcps__budget *budget, const mcps__case *a, const mcps__case
 
     if (a->type != MCPS__TYPE_OBJECT)
         return false;
-    for (size_t i = 0; i < mcps_count(names) && mcps__spend(budget, 1); i++) {
+    for (size_t i = 0; i < mcps_count(names) && mcps__spend_on_diff(budget, 1); i++) {
         const mcps_value *name = mcps_at(names, i);
         const mcps_value *x = fixed_value(mcps__rule_value(a, MCPS__KW_PROPERTIES), name);
         const mcps_value *y = x ? fixed_value(mcps__rule_value(b, MCPS__KW_PROPERTIES), name) : x;
 
-        if (!y || !mcps__spend(budget, mcps__weight(x) + mcps_count(others)) || mcps_equal(x, y))
+        if (!y || !mcps__spend_on_diff(budget, mcps__comparing_cost(x) + mcps_count(others)) ||
+            mcps_equal(x, y))
             continue;
         for (size_t j = 0; j < mcps_count(others); j++)
             if (mcps_equal(name, mcps_at(others, j)))
@@ -128,7 +114,7 @@ bool mcps__are_disjoint(mcps__budget *budget, const mcps__case *cases, size_t co
         if (mcps__rules_in_force(a) & (MCPS__KW(REF) | MCPS__KW(NULLABLE)))
             return false;
         for (const mcps__case *b = a + 1; b < cases + count && b->type == a->type; b++) {
-            if (!mcps__spend(budget, mcps__weight(a->value)))
+            if (!mcps__spend_on_diff(budget, mcps__comparing_cost(a->value)))
                 return false;
             if (a->value && !mcps_equal(a->value, b->value))
                 break;

@@ -43,13 +43,14 @@ unsigned mcps__report(mcps__comparison *c, unsigned effect, const mcps__path *pa
     va_list args;
 
     /* Past the budget, parts are missing and what seems a change may be none. */
-    if (!mcps__spend(c->budget, 1) || (c->mode & MCPS__PROBING))
+    if (!mcps__spend_on_diff(c->budget, 1) || (c->mode & MCPS__PROBING))
         return effect;
     va_start(args, format);
     (void)vsnprintf(message, sizeof message, format, args);
     va_end(args);
     path = mcps__either(path, mcps__either(c->new.root.path, c->old.root.path));
-    mcps__spend(c->budget, mcps__add_change(c->diff, class_of(c, effect), path, "%s", message) / 8);
+    mcps__spend_on_diff(c->budget,
+                        mcps__add_change(c->diff, class_of(c, effect), path, "%s", message) / 8);
     return effect;
 }
 
@@ -92,7 +93,7 @@ static void close_pair(mcps__comparison *c, size_t index, unsigned effects, size
 static unsigned once(mcps__comparison *c, size_t index, comparer compare, const void *old,
                      const void *new)
 {
-    if (!mcps__spend(c->budget, 1))
+    if (!mcps__spend_on_diff(c->budget, 1))
         return MCPS__UNCLEAR;
 
     pair *known = &MCPS__ITEMS(&c->pairs, pair)[index];
@@ -187,7 +188,7 @@ static mcps__form only(mcps__form form, mcps__type type)
 unsigned mcps__compare_as(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
                           mcps__type type)
 {
-    if (!old || !new || !mcps__spend(c->budget, old->count + new->count))
+    if (!old || !new || !mcps__spend_on_diff(c->budget, old->count + new->count))
         return mcps__compare_forms(c, NULL, NULL, 0);
 
     mcps__form before = only(*old, type);

@@ -31,7 +31,7 @@ static const mcps__layer *new_layer(reader *r, mcps__place schema, uint64_t own,
 
 static const mcps__layer *joined(reader *r, const mcps__layer *first, const mcps__layer *rest)
 {
-    if (!first || !rest || !mcps__spend(r->side->budget, CASE_COST))
+    if (!first || !rest || !mcps__spend_on_diff(r->side->budget, CASE_COST))
         return first ? first : rest;
     return new_layer(r, first->schema, 0, joined(r, first->next, rest));
 }
@@ -46,7 +46,7 @@ static void add_case(reader *r, mcps__case c)
         c.whole = !c.value;
     }
     c.id = r->side->ids++;
-    if (mcps__spend(r->side->budget, CASE_COST + mcps__weight(c.value)))
+    if (mcps__spend_on_diff(r->side->budget, CASE_COST + mcps__comparing_cost(c.value)))
         MCPS__PUSH(&r->cases, mcps__case, c);
 }
 
@@ -87,7 +87,7 @@ static bool add_branch(reader *r, const mcps__form *branch, size_t index, uint64
 {
     uint64_t kin = mcps__with_kin(own);
 
-    for (size_t i = 0; i < branch->count && mcps__spend(r->side->budget, 1); i++) {
+    for (size_t i = 0; i < branch->count && mcps__spend_on_diff(r->side->budget, 1); i++) {
         mcps__case c = branch->cases[i];
 
         if (c.rules && ((c.rules->all & kin) || (mcps__with_kin(c.rules->all) & own)))
@@ -185,7 +185,7 @@ static void read_schema(reader *r)
 {
     r->rules = mcps__rules_of(r->schema.value);
     if (r->rules & KW(TYPE))
-        r->types = mcps__types_named(mcps_get(r->schema.value, "type"));
+        r->types = mcps__cases_named(mcps_get(r->schema.value, "type"));
     if (mcps__is_false(r->schema.value))
         r->types = 0;
     if (!fold(r)) {
@@ -216,7 +216,7 @@ static const mcps__form *read_form(mcps__side *side, mcps__place schema, bool is
                              MCPS__LENGTH(&r.cases, mcps__case)};
     }
     mcps__doc_absorb(doc, &r.cases);
-    return whole && mcps__spend(side->budget, 1) ? form : NULL;
+    return whole && mcps__spend_on_diff(side->budget, 1) ? form : NULL;
 }
 
 static const mcps__form *remembered(mcps__side *side, mcps__place schema, bool is_union)

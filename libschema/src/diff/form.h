@@ -24,7 +24,7 @@ typedef struct mcps__budget {
 } mcps__budget;
 
 /* False once the steps or the memory have run out. */
-bool mcps__spend(mcps__budget *budget, size_t steps);
+bool mcps__spend_on_diff(mcps__budget *budget, size_t steps);
 
 /* If true, the caller lowers `depth` again when it is done. */
 bool mcps__descend(mcps__budget *budget);
@@ -114,13 +114,12 @@ const mcps_value *mcps__rule_value(const mcps__case *c, mcps__keyword keyword);
 mcps__place mcps__rule(mcps_doc *doc, const mcps__case *c, mcps__keyword keyword);
 
 /* A set of 1 << mcps__type, or 0 if `type` is malformed. */
-unsigned mcps__types_named(const mcps_value *type);
-const char *mcps__type_name(mcps__type type);
+unsigned mcps__cases_named(const mcps_value *type);
+const char *mcps__case_name(mcps__type type);
 
 /* cases.c */
 
 mcps__type mcps__type_of(const mcps_value *value);
-bool mcps__is_whole(const mcps_value *number);
 
 /* A total order in which equal values are adjacent. NULL comes first. */
 int mcps__compare_values(const mcps_value *a, const mcps_value *b);
@@ -128,7 +127,7 @@ int mcps__by_value(const void *a, const void *b); /* the same, for a vector of m
 int mcps__compare_cases(const mcps__case *a, const mcps__case *b);
 
 /* The steps that it takes to look at all of a value. */
-size_t mcps__weight(const mcps_value *value);
+size_t mcps__comparing_cost(const mcps_value *value);
 
 /* True if two objects require one property, and fix it to different values. */
 bool mcps__are_apart(mcps__budget *budget, const mcps__case *a, const mcps__case *b);

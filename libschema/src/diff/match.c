@@ -33,9 +33,9 @@ static unsigned compare(const matcher *m, const mcps__case *inner, const mcps__c
 static void report_value(matcher *m, const half *own, const half *other, const mcps__case *lone)
 {
     mcps__answer best = MCPS__NO;
-    size_t cost = mcps__weight(lone->value);
+    size_t cost = mcps__comparing_cost(lone->value);
 
-    for (size_t i = 0; i < other->open.count && mcps__spend(m->c->budget, cost); i++) {
+    for (size_t i = 0; i < other->open.count && mcps__spend_on_diff(m->c->budget, cost); i++) {
         mcps__answer answer = mcps__admits(&other->open.cases[i], lone->value);
 
         best = answer > best ? answer : best;
@@ -69,7 +69,7 @@ static void report_lone(matcher *m, half *own, const half *other, run lone)
                                        mcps_is_true(k->value) ? "true" : "false");
         else if (has_values)
             m->effects |= mcps__report(m->c, own->effect, m->path, "%s any %s beyond a list",
-                                       own->verb, mcps__type_name(type));
+                                       own->verb, mcps__case_name(type));
         else
             own->types |= 1U << type;
     }
@@ -81,7 +81,7 @@ static void report_types(matcher *m, const half *own)
 
     for (mcps__type type = MCPS__TYPE_NULL; type <= MCPS__TYPE_INTEGER; type++)
         if (own->types & (1U << type))
-            mcps__putf(&names, "%s%s", names.size ? ", " : "", mcps__type_name(type));
+            mcps__putf(&names, "%s%s", names.size ? ", " : "", mcps__case_name(type));
     if (own->types)
         m->effects |= mcps__report(m->c, own->effect, m->path, "%s type %s", own->verb,
                                    mcps__buf_cstr(&names));
@@ -92,7 +92,7 @@ enum { UNCHANGED, REWORDED, COVERED, COVERED_BY_TAKEN, DOUBTFUL, HARMED, UNRELAT
 
 static int rank(const matcher *m, const mcps__case *inner, const mcps__case *outer, bool taken)
 {
-    if (!mcps__spend(m->c->budget, 1) || mcps__are_apart(m->c->budget, inner, outer))
+    if (!mcps__spend_on_diff(m->c->budget, 1) || mcps__are_apart(m->c->budget, inner, outer))
         return UNRELATED;
 
     unsigned effects = compare(m, inner, outer, MCPS__PROBING);
@@ -146,7 +146,7 @@ static void match_branches(matcher *m, run inner, run outer)
 {
     static const int rounds[] = {UNCHANGED, COVERED, HARMED};
     size_t size = inner.count + outer.count;
-    bool *placed = mcps__spend(m->c->budget, size) ? mcps__alloc(m->c->doc, size) : NULL;
+    bool *placed = mcps__spend_on_diff(m->c->budget, size) ? mcps__alloc(m->c->doc, size) : NULL;
     size_t cursor = 0;
 
     if (!placed)
@@ -171,7 +171,7 @@ static run take_like(mcps__budget *budget, half *h, const mcps__case *like)
     run taken = {h->rest.cases, 0};
 
     for (; h->rest.count && mcps__compare_cases(h->rest.cases, like) == 0; h->rest.count--) {
-        mcps__spend(budget, mcps__weight(like->value));
+        mcps__spend_on_diff(budget, mcps__comparing_cost(like->value));
         h->rest.cases++;
         taken.count++;
     }
@@ -229,7 +229,7 @@ unsigned mcps__match_cases(mcps__comparison *c, const mcps__form *old, const mcp
     matcher m = {c, mcps__either(new->path, old->path), c->is_output ? after : before,
                  c->is_output ? before : after};
 
-    while ((m.inner.rest.count || m.outer.rest.count) && mcps__spend(c->budget, 1))
+    while ((m.inner.rest.count || m.outer.rest.count) && mcps__spend_on_diff(c->budget, 1))
         match_next(&m);
     report_types(&m, &m.inner);
     report_types(&m, &m.outer);

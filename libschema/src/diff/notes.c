@@ -27,9 +27,9 @@ static unsigned effect_of(mcps__member member)
 static const mcps_value *find(mcps__comparison *c, const mcps__layer *layer, mcps__member note,
                               bool same)
 {
-    size_t cost = mcps__weight(note.key) + (same ? mcps__weight(note.value) : 0);
+    size_t cost = mcps__comparing_cost(note.key) + (same ? mcps__comparing_cost(note.value) : 0);
 
-    for (; layer && mcps__spend(c->budget, cost); layer = layer->next) {
+    for (; layer && mcps__spend_on_diff(c->budget, cost); layer = layer->next) {
         const mcps__member *twin = mcps__find_member(layer->schema.value, mcps_text(note.key));
 
         if (twin && effect_of(*twin) && (!same || mcps_equal(twin->value, note.value)))
@@ -61,9 +61,9 @@ static unsigned diff_note(mcps__comparison *c, const mcps__layer *own, const mcp
 
 static unsigned diff_malformed(mcps__comparison *c, mcps__place schema, const mcps__layer *other)
 {
-    size_t cost = mcps__weight(schema.value);
+    size_t cost = mcps__comparing_cost(schema.value);
 
-    for (; other && mcps__spend(c->budget, cost); other = other->next)
+    for (; other && mcps__spend_on_diff(c->budget, cost); other = other->next)
         if (mcps_equal(schema.value, other->schema.value))
             return 0;
     return mcps__report(c, MCPS__UNCLEAR, schema.path, "changed, and is not a schema");
@@ -77,7 +77,7 @@ static unsigned diff_side(mcps__comparison *c, const mcps__layer *own, const mcp
     for (const mcps__layer *layer = own; layer; layer = layer->next) {
         const mcps_value *schema = layer->schema.value;
 
-        if (!mcps__spend(c->budget, 1 + mcps_count(schema)))
+        if (!mcps__spend_on_diff(c->budget, 1 + mcps_count(schema)))
             break;
         if (!mcps__is_object(schema))
             effects |= diff_malformed(c, layer->schema, other);

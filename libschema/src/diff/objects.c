@@ -14,7 +14,7 @@ static mcps__buf sorted(mcps__comparison *c, const mcps_value *list)
 {
     mcps__buf items = mcps__buf_make(&c->doc->allocator);
 
-    if (mcps_count(list) && mcps__spend(c->budget, mcps__weight(list)))
+    if (mcps_count(list) && mcps__spend_on_diff(c->budget, mcps__comparing_cost(list)))
         mcps__put_bytes(&items, list->items, list->size * sizeof(mcps__ref));
     mcps__buf_sort(&items, sizeof(mcps__ref), mcps__by_value);
     return items;
@@ -97,7 +97,7 @@ static unsigned diff_properties(mcps__comparison *c, const object *old, const ob
     unsigned effects = 0;
 
     for (size_t i = 0; (name = mcps_key_at(new->properties.value, i)) != NULL &&
-                       mcps__spend(c->budget, 2 * mcps__weight(name));
+                       mcps__spend_on_diff(c->budget, 2 * mcps__comparing_cost(name));
          i++) {
         mcps__place before = mcps__place_member(c->doc, old->properties, mcps_text(name));
         mcps__place after = mcps__place_member(c->doc, new->properties, mcps_text(name));
@@ -106,7 +106,7 @@ static unsigned diff_properties(mcps__comparison *c, const object *old, const ob
                                 : diff_new_property(c, old, new, name, after);
     }
     for (size_t i = 0; (name = mcps_key_at(old->properties.value, i)) != NULL &&
-                       mcps__spend(c->budget, mcps__weight(name));
+                       mcps__spend_on_diff(c->budget, mcps__comparing_cost(name));
          i++) {
         mcps_str text = mcps_text(name);
 
@@ -154,7 +154,7 @@ static unsigned diff_rest(mcps__comparison *c, mcps__place old, mcps__place new)
 static bool is_within(mcps__comparison *c, const mcps_value *names, const mcps_value *others)
 {
     mcps__buf set = sorted(c, others);
-    bool within = mcps__spend(c->budget, mcps__weight(names));
+    bool within = mcps__spend_on_diff(c->budget, mcps__comparing_cost(names));
 
     for (size_t i = 0; within && i < names->size; i++)
         within = holds(&set, names->items[i]);
@@ -186,7 +186,7 @@ static unsigned diff_map(mcps__comparison *c, const mcps__case *old, const mcps_
 
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; (key = mcps_key_at(maps[side].value, i)) != NULL &&
-                           mcps__spend(c->budget, 2 * mcps__weight(key));
+                           mcps__spend_on_diff(c->budget, 2 * mcps__comparing_cost(key));
              i++) {
             mcps__place before = mcps__place_member(c->doc, maps[0], mcps_text(key));
 

@@ -27,7 +27,7 @@ static const uint64_t on_type[] = {
                           KW(PROPERTY_NAMES) | KW(DEPENDENCIES) | KW(DEPENDENT_REQUIRED) |
                           KW(DEPENDENT_SCHEMAS) | KW(UNEVALUATED_PROPERTIES)};
 
-const char *mcps__type_name(mcps__type type)
+const char *mcps__case_name(mcps__type type)
 {
     return type_names[type];
 }
@@ -40,7 +40,7 @@ static unsigned type_named(const mcps_value *name)
     return 0;
 }
 
-unsigned mcps__types_named(const mcps_value *type)
+unsigned mcps__cases_named(const mcps_value *type)
 {
     unsigned types = type_named(type);
 
@@ -70,7 +70,7 @@ bool mcps__is_rule(mcps__keyword keyword, const mcps_value *value)
     if (bit & KW(DEPENDENT_REQUIRED))
         return mcps__is_object(value);
     if (bit & KW(TYPE))
-        return mcps__types_named(value) != 0;
+        return mcps__cases_named(value) != 0;
     if (bit & (KW(DEFS) | KW(DEFINITIONS) | KW(CONTENT_SCHEMA)))
         return false;
     return (bit & KW(CONST)) || mcps__holding(keyword, value);

@@ -102,7 +102,8 @@ static unsigned diff_limit(mcps__comparison *c, const mcps__case *old, const mcp
     int order = tightness(l, after, before);
 
     if (before.value || after.value)
-        mcps__spend(c->budget, mcps__weight(before.value) + mcps__weight(after.value));
+        mcps__spend_on_diff(c->budget,
+                            mcps__comparing_cost(before.value) + mcps__comparing_cost(after.value));
     if (order == 0 || (old->whole && new->whole &&same_for_integers(l, before, after)))
         return 0;
     return report_bound(c, order > 0 ? MCPS__NARROWS : MCPS__WIDENS, after.value ? new : old,
@@ -138,7 +139,7 @@ static unsigned diff_keyword(mcps__comparison *c, const mcps__case *old, const m
     const mcps_value *before = in_force(old, keyword);
     const mcps_value *after = in_force(new, keyword);
 
-    if (before == after || !mcps__spend(c->budget, mcps__weight(before)) ||
+    if (before == after || !mcps__spend_on_diff(c->budget, mcps__comparing_cost(before)) ||
         mcps_equal(before, after))
         return 0;
     return mcps__report(c, effect_of(keyword, before, after),

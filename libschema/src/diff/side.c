@@ -6,7 +6,7 @@
 /* References can chain far deeper than the text nests. */
 enum { DEEPEST = 3 * MCPS_MAX_DEPTH };
 
-bool mcps__spend(mcps__budget *budget, size_t steps)
+bool mcps__spend_on_diff(mcps__budget *budget, size_t steps)
 {
     budget->spent |= steps > budget->steps || budget->doc->out_of_memory;
     budget->steps -= budget->spent ? 0 : steps;
@@ -16,7 +16,7 @@ bool mcps__spend(mcps__budget *budget, size_t steps)
 bool mcps__descend(mcps__budget *budget)
 {
     budget->spent |= budget->depth >= DEEPEST;
-    if (!mcps__spend(budget, 16))
+    if (!mcps__spend_on_diff(budget, 16))
         return false;
     budget->depth++;
     return true;
@@ -121,7 +121,7 @@ mcps__place mcps__side_resolve(mcps__side *side, const mcps_value *ref)
     mcps__ref_cursor cursor = mcps__ref_start(doc, side->root.value, ref);
     const mcps__path *path = side->root.path;
 
-    if (!is_pointer(ref) || !mcps__spend(side->budget, ref->size))
+    if (!is_pointer(ref) || !mcps__spend_on_diff(side->budget, ref->size))
         return (mcps__place){0};
     while (cursor.value && mcps__ref_step(&cursor))
         path = mcps__path_key(doc, path, cursor.segment);

@@ -53,7 +53,7 @@ static const mcps_value *common_values(mcps__rewriter *r, const mcps_value *a, c
     mcps__buf values = mcps__buf_make(&r->doc->allocator);
 
     r->nodes += mcps_count(a) * mcps_count(b) / 16;
-    for (size_t i = 0; i < mcps_count(a) && mcps__spend(r, NULL); i++) {
+    for (size_t i = 0; i < mcps_count(a) && mcps__charge(r, NULL); i++) {
         size_t j = 0;
 
         while (j < mcps_count(b) && !mcps_equal(mcps_at(a, i), mcps_at(b, j)))
@@ -130,7 +130,7 @@ void mcps__merge(mcps__site *site, const mcps_value *other)
     mcps__node part;
 
     if (mcps__site_is_void(site) || !mcps__is_object(other) || excludes(site, other) ||
-        !mcps__spend(r, own)) {
+        !mcps__charge(r, own)) {
         mcps__site_load(site, &mcps__false);
         return;
     }

@@ -94,7 +94,14 @@ static void rename_keys(mcps__site *site)
     const mcps_value *keys = mcps__take_object(site->r->doc, &back);
     if (!mcps_count(keys))
         return;
-    MCPS__EDIT(site, PROPERTY_NAME, MAPPED, "renamed properties");
+    for (size_t i = 0; i < keys->size; i++) {
+        const mcps__member *source = mcps__find_key(site->source_properties, mcps_at(keys, i));
+        mcps__site child =
+            mcps__child_site(site, MCPS__KW_PROPERTIES, mcps_at(keys, i), MCPS__NOT_FOUND);
+
+        child.origin = source ? source->value->span.data : site->origin;
+        MCPS__EDIT(source ? &child : site, PROPERTY_NAME, MAPPED, "renamed a property");
+    }
     mcps__site_note(site, MCPS__FAULT_PROPERTY_NAME,
                     K(PROPERTY_NAMES) | K(PATTERN_PROPERTIES) | K(ENUM) | K(CONST) | K(DEFAULT) |
                         K(EXAMPLES));
@@ -267,6 +274,7 @@ void mcps__fit_object(mcps__site *site)
 {
     bool is_object = mcps__types_named(MCPS__VALUE(site, TYPE)) & MCPS__T_OBJECT;
 
+    site->source_properties = MCPS__VALUE(site, PROPERTIES);
     if (MCPS__HAS(site, UNDECLARED) || (site->r->closes && is_object))
         fit_undeclared(site);
     if (is_object || !site->r->is_typed)
@@ -280,7 +288,7 @@ static bool names_null(mcps__site *site, const mcps_value *schema, int hops)
     const mcps_value *branches =
         mcps_get(schema, "anyOf") ? mcps_get(schema, "anyOf") : mcps_get(schema, "oneOf");
 
-    for (size_t i = 0; hops < MOST_HOPS && i < mcps_count(branches) && mcps__spend(site->r, NULL);
+    for (size_t i = 0; hops < MOST_HOPS && i < mcps_count(branches) && mcps__charge(site->r, NULL);
          i++)
         if (names_null(site, mcps_at(branches, i), hops + 1))
             return true;
@@ -337,9 +345,10 @@ static void require_all(mcps__site *site)
         if (mcps__find_key(required, property.key))
             continue;
 
+        const mcps__member *source = mcps__find_key(site->source_properties, property.key);
         mcps__site child =
             mcps__child_site(site, MCPS__KW_PROPERTIES, property.key, MCPS__NOT_FOUND);
-        child.origin = property.key->span.data;
+        child.origin = source ? source->value->span.data : site->origin;
         if (names_null(site, property.value, 0)) {
             MCPS__EDIT(&child, OPTIONAL, NARROWER,
                        "required a property that takes null, so it cannot be left out");

@@ -94,7 +94,7 @@ const mcps_value *mcps__expand(mcps__site *site, const mcps_value *schema)
     if (!mcps__is_object(schema))
         return mcps__is_false(schema) ? schema : &mcps__empty_object;
     site->r->depth++;
-    mcps__site_load(&part, mcps__spend(site->r, schema) ? schema : NULL);
+    mcps__site_load(&part, mcps__charge(site->r, schema) ? schema : NULL);
     mcps__fit_dialect(&part);
     drop_names(&part, false);
     if (MCPS__VALUE(&part, REF))

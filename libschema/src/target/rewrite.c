@@ -119,7 +119,7 @@ const mcps_value *mcps__convert(mcps__site *site, const mcps_value *schema)
         site->origin = schema->span.data;
     site->notes = &notes;
     r->depth++;
-    if (load_as_object(site, schema) && mcps__spend(r, schema))
+    if (load_as_object(site, schema) && mcps__charge(r, schema))
         for (size_t i = 0; i < MCPS__COUNT(stages) && !mcps__site_is_void(site); i++)
             stages[i](site);
     r->depth--;

@@ -42,7 +42,8 @@ typedef struct mcps__site {
     mcps__rewriter *r;
     mcps__node node;
     const char *origin;
-    mcps__buf *notes;         /* for the description */
+    const mcps_value *source_properties; /* before they were renamed or converted */
+    mcps__buf *notes;                    /* for the description */
     const mcps_value *pushed; /* from beside the parent's union; later, from beside its own */
     bool unrolled;            /* a loop has been entered once on the way here */
     bool wants_text;
@@ -76,7 +77,7 @@ void mcps__site_restate(mcps__site *site, mcps_str label, const mcps_value *valu
 void mcps__site_finish_notes(mcps__site *site);
 
 /* Counts a node against the limits; false once one is passed. */
-bool mcps__spend(mcps__rewriter *r, const mcps_value *schema);
+bool mcps__charge(mcps__rewriter *r, const mcps_value *schema);
 
 /* rewrite.c: `name` is NULL, and `index` MCPS__NOT_FOUND, where they do not apply. */
 mcps__site mcps__child_site(mcps__site *parent, mcps__keyword via, const mcps_value *name,

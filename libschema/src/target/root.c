@@ -17,7 +17,7 @@ static const mcps_value *branches_of(const mcps_value *schema)
 static void gather(mcps__site *site, mcps__buf *out, const mcps_value *branches, bool *nested)
 {
     site->r->depth++;
-    for (size_t i = 0; i < mcps_count(branches) && mcps__spend(site->r, NULL); i++) {
+    for (size_t i = 0; i < mcps_count(branches) && mcps__charge(site->r, NULL); i++) {
         bool unrolled = site->unrolled;
         const mcps_value *branch = mcps__expand(site, mcps_at(branches, i));
         bool is_union = branches_of(branch) != NULL;

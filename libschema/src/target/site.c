@@ -160,7 +160,7 @@ void mcps__site_finish_notes(mcps__site *site)
     mcps__site_set(site, MCPS__KW_DESCRIPTION, mcps__take_string(site->r->doc, &text));
 }
 
-bool mcps__spend(mcps__rewriter *r, const mcps_value *schema)
+bool mcps__charge(mcps__rewriter *r, const mcps_value *schema)
 {
     r->nodes += 1 + mcps_count(schema);
     for (size_t i = 0; mcps__is_object(schema) && i < schema->size; i++) {

@@ -144,7 +144,7 @@ static const mcps_value *annotated(mcps__site *site, const mcps_value *branch,
     mcps_str own = mcps_text(mcps_get(branch, "description"));
     const mcps_value *fallback = mcps_get(annotations, "default");
 
-    if (!mcps__spend(site->r, annotations) || !mcps__is_object(branch))
+    if (!mcps__charge(site->r, annotations) || !mcps__is_object(branch))
         return branch;
     mcps__put(&text, mcps_text(mcps_get(annotations, "description")));
     if (!mcps__same(own, mcps__buf_text(&text))) {

@@ -30,6 +30,14 @@ void mcps__put_name_part(mcps__buf *buf, mcps_str text)
     }
 }
 
+void mcps__put_registered_name(mcps__buf *buf, mcps_str server, mcps_str tool)
+{
+    mcps__puts(buf, "mcp__");
+    mcps__put_name_part(buf, server);
+    mcps__puts(buf, "__");
+    mcps__put_name_part(buf, tool);
+}
+
 mcps_status mcps_names_new(mcps_names **out, const mcps_allocator *allocator)
 {
     mcps_doc *strings = mcps__doc_new(allocator);
@@ -65,10 +73,7 @@ mcps_status mcps_names_add(mcps_names *names, mcps_str server, mcps_str tool, un
     mcps_doc *strings = names->strings;
     mcps__buf name = mcps__buf_make(&strings->allocator);
 
-    mcps__puts(&name, "mcp__");
-    mcps__put_name_part(&name, server);
-    mcps__puts(&name, "__");
-    mcps__put_name_part(&name, tool);
+    mcps__put_registered_name(&name, server, tool);
 
     entry added = {
         .registered = mcps__copy(strings, mcps__buf_text(&name)),

@@ -23,6 +23,7 @@ bool mcps__filter_entry_matches(const mcps_value *entry, mcps_str name);
 
 /* Writes text with `_` for each code point that a registered name may not hold. */
 void mcps__put_name_part(mcps__buf *buf, mcps_str text);
+void mcps__put_registered_name(mcps__buf *buf, mcps_str server, mcps_str tool);
 
 /* Combines fingerprints, each MCPS_FINGERPRINT_SIZE bytes, whatever their order: the result is the
  * fingerprint of the JSON array that holds them sorted. */

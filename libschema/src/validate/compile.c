@@ -153,7 +153,7 @@ static void prepare(mcps__compiler *c, const mcps__compiled *node, mcps__clause 
     uint64_t bit = mcps__keyword_bit(clause->keyword);
 
     if (bit & K(TYPE))
-        clause->types = mcps__types_named(clause->value);
+        clause->types = mcps__type_mask(clause->value);
     else if (bit & COUNTS)
         clause->count = mcps__to_count(clause->value);
     else if (bit & (K(PATTERN) | K(PATTERN_PROPERTIES)))

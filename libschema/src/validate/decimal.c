@@ -26,13 +26,6 @@ mcps__decimal mcps__decimal_of(mcps_str number)
     return (mcps__decimal){number.data[0] == '-', mcps__slice(mantissa, first, last + 1), exponent};
 }
 
-bool mcps__is_whole(const mcps_value *value)
-{
-    if (!mcps__is_kind(value, MCPS_REAL))
-        return mcps__is_kind(value, MCPS_INTEGER);
-    return mcps__is_finite(mcps_text(value)) && mcps__decimal_of(mcps_text(value)).exponent >= 0;
-}
-
 uint64_t mcps__to_count(const mcps_value *value)
 {
     mcps__decimal number = mcps__decimal_of(mcps_text(value));

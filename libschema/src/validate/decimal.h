@@ -14,9 +14,6 @@ typedef struct mcps__decimal {
 /* `number` must be finite. */
 mcps__decimal mcps__decimal_of(mcps_str number);
 
-/* True for a number without a fraction, such as 1.0 or 1e3. */
-bool mcps__is_whole(const mcps_value *value);
-
 /* A whole number that is not negative, held to a size that no count can reach. */
 uint64_t mcps__to_count(const mcps_value *value);
 

@@ -149,19 +149,19 @@ const char *mcps__type_name(unsigned index)
     return names[index];
 }
 
-unsigned mcps__types_named(const mcps_value *type)
+unsigned mcps__type_mask(const mcps_value *type)
 {
     unsigned types = 0;
 
     for (size_t i = 0; mcps__is_array(type) && i < type->size; i++)
-        types |= mcps__types_named(type->items[i]);
+        types |= mcps__type_mask(type->items[i]);
     for (unsigned i = 0; !types && i < MCPS__TYPE_COUNT; i++)
         if (mcps__string_is(type, mcps__type_name(i)))
             types = 1U << i;
     return types;
 }
 
-unsigned mcps__types_of(const mcps_value *instance)
+unsigned mcps__instance_mask(const mcps_value *instance)
 {
     switch (instance->kind) {
     case MCPS_NULL:

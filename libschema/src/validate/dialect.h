@@ -35,9 +35,9 @@ enum { MCPS__TYPE_COUNT = 7 };
 const char *mcps__type_name(unsigned index);
 
 /* The types that a value of `type` names. */
-unsigned mcps__types_named(const mcps_value *type);
+unsigned mcps__type_mask(const mcps_value *type);
 
 /* The types that an instance has: a whole number has two. */
-unsigned mcps__types_of(const mcps_value *instance);
+unsigned mcps__instance_mask(const mcps_value *instance);
 
 #endif

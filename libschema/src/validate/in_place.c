@@ -43,7 +43,7 @@ static bool has_other_tag(const mcps__frame *f, const mcps__compiled *branch)
 /* Where only one branch can have been meant, its own violations say the most. */
 static bool explain_no_match(const mcps__frame *f, const mcps__clause *clause)
 {
-    unsigned own = mcps__types_of(f->instance);
+    unsigned own = mcps__instance_mask(f->instance);
     unsigned allowed = 0;
     const mcps__compiled *meant = NULL;
     size_t candidates = 0;

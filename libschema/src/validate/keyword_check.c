@@ -54,7 +54,7 @@ static bool repeats(const checker *c, const mcps_value *array)
 
 static bool is_type_name(const mcps_value *value)
 {
-    return mcps__is_string(value) && mcps__types_named(value);
+    return mcps__is_string(value) && mcps__type_mask(value);
 }
 
 static fault check_type(const checker *c, const mcps_value *value)

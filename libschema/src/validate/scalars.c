@@ -38,7 +38,7 @@ bool mcps__check_value(const mcps__frame *f, const mcps__clause *clause)
     if (clause->keyword == MCPS__KW_TYPE) {
         if (f->instance->kind == MCPS_REAL)
             mcps__spend(f->run, f->instance->size / 16);
-        return (clause->types & mcps__types_of(f->instance)) ||
+        return (clause->types & mcps__instance_mask(f->instance)) ||
                mcps__violate_type(f, clause->keyword, clause->types);
     }
     if (clause->keyword == MCPS__KW_CONST)

@@ -116,7 +116,7 @@ bool mcps__violate_type(const mcps__frame *f, mcps__keyword keyword, unsigned ty
         return false;
 
     mcps__buf message = mcps__buf_make(&f->run->report->allocator);
-    unsigned own = mcps__types_of(f->instance);
+    unsigned own = mcps__instance_mask(f->instance);
     mcps__puts(&message, "must be ");
     put_types(&message, types);
     mcps__puts(&message, ", not ");
