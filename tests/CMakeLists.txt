@@ -47,8 +47,8 @@ endif()
 
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 if(MCP_SANITIZE)
-  # These build programs of their own, or cap the address space.
-  list(FILTER python_tests EXCLUDE REGEX "test_(hooks|library|limits)\\.py")
+  # These build programs of their own, cap the address space, or spend their time in other code.
+  list(FILTER python_tests EXCLUDE REGEX "test_(hooks|library|limits|oracles|target_corpus)\\.py")
 endif()
 foreach(source ${python_tests})
   get_filename_component(name ${source} NAME_WE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import subprocess
 import sys
@@ -43,18 +44,38 @@ def seconds(command: list[str], worst_status: int) -> float:
     return elapsed
 
 
+def report(title: str, our_time: float, peer: str, peer_time: float, target: float) -> bool:
+    ratio = peer_time / our_time
+    print(
+        f"{title}: {our_time * 1000:.1f} ms; {peer}: {peer_time * 1000:.1f} ms;"
+        f" {ratio:.1f} times as fast (target {target}: {'met' if ratio >= target else 'MISSED'})"
+    )
+    return ratio >= target
+
+
 def compare(
     title: str, ours: list[str], peer: list[str], target: float, worst_status: int = 0
 ) -> bool:
     """Alternates the two, so that a slow spell of the machine weighs on both."""
     times = [(seconds(ours, worst_status), seconds(peer, 0)) for _ in range(ROUNDS + 1)][1:]
     our_time, peer_time = (statistics.median(column) for column in zip(*times))
-    ratio = peer_time / our_time
-    print(
-        f"{title}: {our_time * 1000:.1f} ms; {peer[0]}: {peer_time * 1000:.1f} ms;"
-        f" {ratio:.1f} times as fast (target {target}: {'met' if ratio >= target else 'MISSED'})"
-    )
-    return ratio >= target
+    return report(title, our_time, peer[0], peer_time, target)
+
+
+def compare_compiling(build: Path, dump: Path) -> bool:
+    """Each side times only its compiling. Ajv takes so long that one run of it will do."""
+    modules = build / "node" / "node_modules"
+    if not (modules / "ajv").is_dir():
+        print("SKIPPED compiling beside Ajv: it could not be installed")
+        return True
+
+    def reported(*command: object) -> float:
+        env = {**os.environ, "NODE_PATH": str(modules)}
+        return float(subprocess.check_output([*map(str, command), str(dump)], env=env).split()[0])
+
+    ours = statistics.median(reported(build / "release/tests/compile_schemas") for _ in range(5))
+    theirs = reported("node", Path(__file__).with_name("ajv_compile.cjs"))
+    return report("compile every schema", ours, "Ajv", theirs, 10)
 
 
 def write_config(path: Path) -> None:
@@ -81,6 +102,10 @@ def main(program: str) -> int:
         title = f"normalize --compact, {dump.stat().st_size / 1e6:.1f} MB"
         jq = ["jq", "-c", ".", str(dump)]
         met.append(compare(title, [program, "normalize", "--compact", str(dump)], jq, 4))
+        for target in ("openai", "openai-strict"):
+            lint = [program, "--target", target, str(dump)]
+            met.append(compare(f"lint --target {target}", lint, jq, 1, worst_status=1))
+        met.append(compare_compiling(Path(program).parents[2], dump))
     return 0 if all(met) else 1
 
 

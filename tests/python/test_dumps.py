@@ -63,7 +63,8 @@ def test_each_envelope_comes_back_as_it_was_laid_out(name):
 
 
 def test_spellings_and_unknown_fields_are_kept():
-    text = '{"x":1E5,"tools":[{"name":"\\u00e9","inputSchema":{"maximum":18446744073709551615,"m":0.10}}]}'
+    schema = '{"maximum":18446744073709551615,"m":0.10}'
+    text = '{"x":1E5,"tools":[{"name":"\\u00e9","inputSchema":' + schema + "}]}"
     expected = text.replace("0.10}", '0.10,"type":"object","properties":{}}')
     assert run("normalize", "--compact", "-", stdin=text).stdout == expected + "\n"
 

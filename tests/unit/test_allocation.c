@@ -2,6 +2,7 @@
  * pass off a partial result as a whole one. */
 #include "support.h"
 
+#include "dump/dump_lint.h"
 #include "reporter.h"
 
 #include <mcpschema/jansson.h>
@@ -109,6 +110,54 @@ static mcps_status rewrite_dump(mcps_str input, mcps__buf *out)
     return status;
 }
 
+static mcps_status adapt_for(const char *target, mcps_doc *doc, mcps__buf *out)
+{
+    const mcps_value *root = mcps_doc_root(doc);
+    mcps_adapted *adapted = NULL;
+    mcps_doc *call = NULL;
+    mcps_status status =
+        mcps_adapt(&adapted, doc, mcps_get(root, "tools"), target, MCPS_LOSS_LOSSY);
+
+    TRY(mcps_write_json(mcps_adapted_tools(adapted), MCPS_FORMAT_COMPACT, mcps__buf_sink(out),
+                        NULL));
+    TRY(mcps_restore(&call, adapted,
+                     mcps_text(mcps_tool_name(mcps_at(mcps_adapted_tools(adapted), 0))), doc,
+                     mcps_get(mcps_get(root, "calls"), target)));
+    mcps_adapted_free(adapted);
+    TRY(mcps_write_json(mcps_doc_root(call), MCPS_FORMAT_COMPACT, mcps__buf_sink(out), NULL));
+    mcps_doc_release(call);
+    return status;
+}
+
+static mcps_status adapt(mcps_str input, mcps__buf *out)
+{
+    mcps_doc *doc = NULL;
+    mcps_status status = mcps_read_json(&doc, input, 0, &failing, NULL);
+
+    for (size_t i = 0; mcps_target_name(i); i++)
+        TRY(adapt_for(mcps_target_name(i), doc, out));
+    mcps_doc_release(doc);
+    return status;
+}
+
+static mcps_status lint_for_targets(mcps_str input, mcps__buf *out)
+{
+    mcpl_linter linter;
+    mcpl_report report = {0};
+    mcps_status status = MCPS_ERR_NOMEM;
+
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, &failing);
+    if (mcpl_dump_options(&linter) && mcpl_add_targets(linter.dumps, mcps_cstr("openai-strict"))) {
+        linter.dumps->protocol = "2026-07-28";
+        status = mcpl_lint(&report, &linter, "tools.json", input);
+    }
+    if (status == MCPS_OK)
+        mcpl_put_report_text(out, &report, false);
+    mcpl_report_dispose(&report);
+    mcpl_linter_dispose(&linter);
+    return status;
+}
+
 static mcps_status use_server(const mcps_server *server, mcps_redactor *redactor, mcps__buf *out)
 {
     char hex[MCPS_ENTRY_FINGERPRINT_SIZE] = "";
@@ -207,6 +256,13 @@ TEST(dumps)
     sweep(rewrite_dump, "fuzz/seeds/dump/envelopes.jsonl");
 }
 
+TEST(targets)
+{
+    sweep(adapt, "fuzz/seeds/adapt/shapes.json");
+    sweep(lint_for_targets, "fuzz/seeds/adapt/shapes.json");
+    sweep(lint_for_targets, "tests/golden/dumps/faults.json");
+}
+
 TEST(configs)
 {
     sweep(read_config, "tests/cases/hermes/clean-anchors-merge/config.yaml");
@@ -222,4 +278,4 @@ TEST(linting)
     sweep(lint, "tests/golden/hermes/layout.yaml");
 }
 
-RUN(CASE(schemas), CASE(dumps), CASE(configs), CASE(linting))
+RUN(CASE(schemas), CASE(dumps), CASE(targets), CASE(configs), CASE(linting))

@@ -58,14 +58,17 @@ static void upgrade_dependencies(mcps__site *site)
     }
 }
 
-/* The names in a list, once each. */
-static const mcps_value *distinct_names(mcps_doc *doc, const mcps_value *list)
+/* The strings in a list, once each; and with `all`, its other values after them. */
+static const mcps_value *distinct_strings(mcps_doc *doc, const mcps_value *list, bool all)
 {
     const mcps_value *set = mcps__name_set(doc, list);
     mcps__buf names = mcps__buf_make(&doc->allocator);
 
     for (size_t i = 0; i < mcps_count(set); i++)
         MCPS__PUSH(&names, mcps__ref, mcps_key_at(set, i));
+    for (size_t i = 0; all && i < list->size; i++)
+        if (!mcps__is_string(list->items[i]))
+            MCPS__PUSH(&names, mcps__ref, list->items[i]);
     return mcps__take_array(doc, &names);
 }
 
@@ -81,8 +84,13 @@ static uint64_t mend_in_place(mcps__site *site, uint64_t malformed)
         mended |= K(PROPERTIES);
     }
     if ((malformed & K(REQUIRED)) && mcps__is_array(MCPS__VALUE(site, REQUIRED))) {
-        mcps__site_set(site, MCPS__KW_REQUIRED, distinct_names(doc, MCPS__VALUE(site, REQUIRED)));
+        mcps__site_set(site, MCPS__KW_REQUIRED,
+                       distinct_strings(doc, MCPS__VALUE(site, REQUIRED), false));
         mended |= K(REQUIRED);
+    }
+    if ((malformed & K(ENUM)) && mcps__is_array(MCPS__VALUE(site, ENUM))) {
+        mcps__site_set(site, MCPS__KW_ENUM, distinct_strings(doc, MCPS__VALUE(site, ENUM), true));
+        mended |= K(ENUM);
     }
     if (mended)
         MCPS__EDIT(site, MALFORMED, EXACT, "wrote a malformed keyword in its proper form");
@@ -100,6 +108,8 @@ static void mend_malformed(mcps__site *site)
         bool is_type_name =
             (mcps__keyword_traits(keyword) & MCPS__HOLDS_ONE) && mcps__types_named(value);
 
+        if (keyword == MCPS__KW_PROPERTIES && holding)
+            site->keeps_properties = true;
         /* The fault is in a child, which is mended when it is reached. */
         if (holding == MCPS__HOLDS_MAP || (holding == MCPS__HOLDS_LIST && value->size))
             malformed &= ~(UINT64_C(1) << keyword);

@@ -83,11 +83,24 @@ bool mcps__has_free_keys(const mcps__node *node)
            !is_under(node, "allOf not if then else");
 }
 
+static bool repeats_a_string(mcps_doc *doc, const mcps_value *values)
+{
+    size_t strings = 0;
+
+    for (size_t i = 0; mcps__is_array(values) && i < values->size; i++)
+        strings += mcps__is_string(values->items[i]);
+    return strings > 1 && mcps_count(mcps__name_set(doc, values)) < strings;
+}
+
 static uint64_t test_malformed(mcps__subject *s, const mcps__rule *rule, const mcps__node *node)
 {
     bool as_2020 = rule->variant == MCPS__AS_2020_12;
     uint64_t found = 0;
 
+    if (rule->variant == MCPS__REPEATED_VALUES)
+        return s->draft == MCPS_DRAFT_07 && repeats_a_string(s->links.doc, MCPS__AT(node, ENUM))
+                   ? K(ENUM)
+                   : 0;
     if (as_2020 && s->draft == MCPS_DRAFT_2020_12)
         return 0;
     for (size_t i = 0; i < node->schema->size; i++) {

@@ -392,10 +392,13 @@ static void drop_impossible_properties(mcps__site *site)
     if (!is_closed)
         mcps__site_restate(site, mcps_cstr("must not have"), gone);
     mcps__site_set(site, MCPS__KW_PROPERTIES, left);
-    for (size_t i = 0; i < gone->size; i++)
-        if (mcps__find_key(required, gone->items[i]) &&
-            (mcps__types_of(site->node.schema) == MCPS__T_OBJECT))
+    for (size_t i = 0; i < gone->size; i++) {
+        if (!mcps__find_key(required, gone->items[i]))
+            continue;
+        if (mcps__types_of(site->node.schema) == MCPS__T_OBJECT)
             mcps__site_load(site, &mcps__false);
+        mcps__site_note(site, MCPS__FAULT_BOOLEAN, K(REQUIRED));
+    }
 }
 
 void mcps__finish_object(mcps__site *site)

@@ -214,12 +214,13 @@ void mcps__attach_definitions(mcps__site *root)
         mcps__site site = mcps__child_site(root, MCPS__KW_DEFS, definition.name, MCPS__NOT_FOUND);
 
         MCPS__PUSH(&members, mcps__member,
-                   {definition.name, mcps__convert(&site, definition.source)});
+                   {definition.name, mcps__convert_to_object(&site, definition.source)});
     }
     const mcps_value *definitions = mcps__take_object(r->doc, &members);
     if (mcps_count(definitions))
         mcps__site_set(root, MCPS__KW_DEFS, definitions);
     if (r->relinks && (mcps_get(source, "definitions") ||
+                       (mcps_get(source, "$defs") && !mcps_count(definitions)) ||
                        mcps_count(definitions) != mcps_count(mcps_get(source, "$defs")) ||
                        (r->before.keywords & (BY_NAME | K(ID)) & ~K(DEFS))))
         MCPS__EDIT(root, REFERENCE, EXACT, "kept under $defs the definitions that are referred to");

@@ -67,9 +67,24 @@ static const mcps_value *honour_nullable(void *user, mcps__node *node)
     return mcps__with(doc, schema, "enum", mcps__take_array(doc, &listed));
 }
 
+/* NULL unless the string is JSON text. */
+static const mcps_value *parse_text(restorer *r, const mcps_value *string)
+{
+    mcps_str text = mcps_text(string);
+    mcps__scanner scanner = {text.data, text.data, text.data + text.size};
+    const mcps_value *parsed = mcps__parse_value(&scanner, r->doc);
+
+    return parsed && !mcps__peek(&scanner) && scanner.at == scanner.end ? parsed : NULL;
+}
+
 static bool fits(restorer *r, const mcps_value *branch, const mcps_value *value)
 {
+    const mcps_value *form =
+        mcps_get(mcps_get(mcps__peek_through(&r->map, branch), MCPS__MAP_KEY), "as");
     bool valid = false;
+
+    if (mcps__string_is(form, "text") && mcps__is_string(value) && !parse_text(r, value))
+        return false;
 
     if (r->chooser &&
         mcps__validate_at(&valid, NULL, r->chooser, branch, value, NULL) == MCPS_ERR_NOMEM)
@@ -240,8 +255,6 @@ static const mcps_value *restore_array(restorer *r, const applicable *set, const
 static const mcps_value *restore(restorer *r, const applicable *set, const mcps_value *value,
                                  const mcps__path *where)
 {
-    mcps_str text = mcps_text(value);
-
     if (mcps__is_object(value))
         return restore_object(r, set, value, where);
     if (mcps__is_array(value))
@@ -254,11 +267,9 @@ static const mcps_value *restore(restorer *r, const applicable *set, const mcps_
     if (!mcps__string_is(mapped(set, "as", NULL), "text"))
         return value;
 
-    mcps__scanner scanner = {text.data, text.data, text.data + text.size};
-    const mcps_value *parsed = mcps__parse_value(&scanner, r->doc);
-    return parsed && !mcps__peek(&scanner) && scanner.at == scanner.end
-               ? parsed
-               : fail(r, where, "must hold JSON text, with a string in quotes of its own");
+    const mcps_value *parsed = parse_text(r, value);
+    return parsed ? parsed
+                  : fail(r, where, "must hold JSON text, with a string in quotes of its own");
 }
 
 static const mcps_value *turn_back(restorer *r, const mcps_value *map, const mcps_value *arguments)

@@ -52,6 +52,19 @@ static bool load_as_object(mcps__site *site, const mcps_value *schema)
     return true;
 }
 
+const mcps_value *mcps__convert_to_object(mcps__site *site, const mcps_value *schema)
+{
+    mcps__site fresh = *site;
+    const mcps_value *result = mcps__convert(site, schema);
+
+    if (!mcps__is_false(result) || !refuses_booleans(site))
+        return result;
+    MCPS__EDIT(site, BOOLEAN, LOSSY, "replaced a schema that accepts nothing");
+    return mcps__convert(&fresh,
+                         mcps__pair(site->r->doc, "description",
+                                    mcps__new_literal(site->r->doc, "(no value is valid here)")));
+}
+
 static const mcps_value *convert_child(mcps__site *site, mcps__keyword keyword,
                                        const mcps_value *holder, size_t index)
 {
@@ -64,14 +77,9 @@ static const mcps_value *convert_child(mcps__site *site, mcps__keyword keyword,
     /* A list of names under `dependencies` is no schema. */
     if (keyword == MCPS__KW_DEPENDENCIES && mcps__is_array(schema))
         return schema;
-
-    const mcps_value *result = mcps__convert(&child, schema);
-    if (!mcps__is_false(result) || keyword == MCPS__KW_PROPERTIES || !refuses_booleans(&child))
-        return result;
-    MCPS__EDIT(&child, BOOLEAN, LOSSY, "replaced a schema that accepts nothing");
-    return mcps__convert(&child,
-                         mcps__pair(site->r->doc, "description",
-                                    mcps__new_literal(site->r->doc, "(no value is valid here)")));
+    return keyword == MCPS__KW_PROPERTIES && !site->keeps_properties
+               ? mcps__convert(&child, schema)
+               : mcps__convert_to_object(&child, schema);
 }
 
 static void convert_children(mcps__site *site)
@@ -105,12 +113,12 @@ static void merge_pushed(mcps__site *site)
 const mcps_value *mcps__convert(mcps__site *site, const mcps_value *schema)
 {
     static void (*const stages[])(mcps__site * site) = {
-        mcps__fit_dialect,      merge_pushed,        mcps__fit_references,
-        mcps__fit_root,         mcps__fit_union,     mcps__push_constraints,
-        mcps__fit_types,        mcps__fit_values,    mcps__fit_object,
-        mcps__fit_array,        mcps__fit_keywords,  convert_children,
-        mcps__finish_object,    mcps__convert_union, mcps__site_finish_notes,
-        mcps__finish_reference,
+        mcps__fit_dialect,       merge_pushed,           mcps__fit_references,
+        mcps__fit_root,          mcps__fit_const,        mcps__fit_union,
+        mcps__push_constraints,  mcps__fit_types,        mcps__fit_values,
+        mcps__fit_object,        mcps__fit_array,        mcps__fit_keywords,
+        convert_children,        mcps__finish_object,    mcps__convert_union,
+        mcps__site_finish_notes, mcps__finish_reference,
     };
     mcps__rewriter *r = site->r;
     mcps__buf notes = mcps__buf_make(&r->doc->allocator);
@@ -155,6 +163,7 @@ const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const m
                   (mcps__rule_for(profile, MCPS__FAULT_IGNORED)->keywords & K(SCHEMA)));
     bool moves =
         (before->faults & ~LOCAL_FAULTS) ||
+        ((before->faults & MCPS__FAULT(IGNORED)) && (before->keywords & K(CONST))) ||
         (r.upgrades && (before->keywords & (K(ADDITIONAL_ITEMS) | K(DEPENDENCIES) | K(MIN_ITEMS))));
     r.relinks =
         r.is_typed || (moves && (before->keywords &

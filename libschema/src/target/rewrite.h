@@ -47,6 +47,8 @@ typedef struct mcps__site {
     const mcps_value *pushed; /* from beside the parent's union; later, from beside its own */
     bool unrolled;            /* a loop has been entered once on the way here */
     bool wants_text;
+    bool
+        keeps_properties; /* they are malformed, so a `false` among them is not taken at its word */
 } mcps__site;
 
 #define MCPS__HAS(site, fault)                                                                     \
@@ -84,12 +86,16 @@ mcps__site mcps__child_site(mcps__site *parent, mcps__keyword via, const mcps_va
                             size_t index);
 const mcps_value *mcps__convert(mcps__site *site, const mcps_value *schema);
 
+/* For a place where `false` cannot simply be left out, and the provider refuses it. */
+const mcps_value *mcps__convert_to_object(mcps__site *site, const mcps_value *schema);
+
 /* Each of these brings one side of a site into the target's form. */
 void mcps__fit_dialect(mcps__site *site);    /* dialect.c */
 void mcps__fit_references(mcps__site *site); /* references.c */
 void mcps__fit_root(mcps__site *site);       /* root.c */
 void mcps__fit_types(mcps__site *site);      /* types.c */
-void mcps__fit_values(mcps__site *site);     /* values.c */
+void mcps__fit_const(mcps__site *site);
+void mcps__fit_values(mcps__site *site); /* values.c */
 void mcps__fit_keywords(mcps__site *site);
 void mcps__fit_object(mcps__site *site); /* objects.c, before and after the children */
 void mcps__finish_object(mcps__site *site);

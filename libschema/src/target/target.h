@@ -54,14 +54,15 @@ typedef enum mcps__variant {
     MCPS__LETTER_FIRST, /* names */
     MCPS__NO_DIGIT_FIRST,
     MCPS__RESERVED_WORDS,
-    MCPS__AS_2020_12,     /* MALFORMED: whatever `$schema` says */
-    MCPS__LOOSE_BRANCHES, /* ROOT_KEYWORD: only if a branch is not declared as an object */
-    MCPS__VALUES_SUFFICE, /* UNTYPED: `enum` or `const` will do */
-    MCPS__BESIDE_OTHERS,  /* TYPE_LIST, UNION, REF_SIBLINGS: Moonshot's narrower tests */
-    MCPS__EMPTY,          /* UNION, ENUM, DESCRIPTION, REQUEST_LIMIT */
-    MCPS__COMPLEX_ALL_OF, /* UNION */
-    MCPS__TOO_MANY,       /* UNION, ENUM */
-    MCPS__NOT_A_POINTER,  /* REFERENCE */
+    MCPS__AS_2020_12,      /* MALFORMED: whatever `$schema` says */
+    MCPS__REPEATED_VALUES, /* MALFORMED: in an enum */
+    MCPS__LOOSE_BRANCHES,  /* ROOT_KEYWORD: only if a branch is not declared as an object */
+    MCPS__VALUES_SUFFICE,  /* UNTYPED: `enum` or `const` will do */
+    MCPS__BESIDE_OTHERS,   /* TYPE_LIST, UNION, REF_SIBLINGS: Moonshot's narrower tests */
+    MCPS__EMPTY,           /* UNION, ENUM, DESCRIPTION, REQUEST_LIMIT */
+    MCPS__COMPLEX_ALL_OF,  /* UNION */
+    MCPS__TOO_MANY,        /* UNION, ENUM */
+    MCPS__NOT_A_POINTER,   /* REFERENCE */
     MCPS__NOT_INTO_DEFS,
     MCPS__NESTED,
     MCPS__TO_ONE_OF,

@@ -46,6 +46,7 @@ static const mcps__rule sound_tool[] = {
 
 static const mcps__rule json_schema[] = {
     {TIDIED(NULLABLE), "specification: JSON Schema, which has no such keyword"},
+    {TIDIED(MALFORMED), "validator: Ajv 8, for draft-07", .variant = MCPS__REPEATED_VALUES},
     {0},
 };
 

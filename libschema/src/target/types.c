@@ -101,7 +101,7 @@ static bool is_too_deep(mcps__site *site)
 }
 
 /* `const` becomes an enum of one wherever a provider lacks it. */
-static void replace_const(mcps__site *site)
+void mcps__fit_const(mcps__site *site)
 {
     mcps__ref value = MCPS__VALUE(site, CONST);
 
@@ -157,7 +157,6 @@ void mcps__fit_types(mcps__site *site)
         mcps__make_text(site, site->wants_text ? MCPS__FAULT_RECURSION : MCPS__FAULT_SCHEMA_LIMIT);
         return;
     }
-    replace_const(site);
 
     bool has_mixed_values =
         values_rule && values_rule->variant == MCPS__MIXED_TYPES && MCPS__HAS(site, ENUM);

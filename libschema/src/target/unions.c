@@ -96,9 +96,13 @@ void mcps__fit_union(mcps__site *site)
 static bool must_push(mcps__site *site)
 {
     uint64_t unions = site->node.holders & (K(ANY_OF) | K(ONE_OF));
+    /* Where both sides are yet to gain types and properties, they may end up sharing a keyword. */
+    bool may_come_to_clash = (unions & K(ANY_OF)) && MCPS__MENDS(site, TYPE_LIST) &&
+                             (site->r->relinks || !(site->r->before.keywords & K(REF)));
 
-    return site->node.parent && unions && (site->node.present & MCPS__CONSTRAINTS & ~unions) &&
-           (site->r->is_typed || MCPS__HAS(site, UNION));
+    return site->node.parent && unions &&
+           (site->node.present & MCPS__CONSTRAINTS & ~(unions & K(ANY_OF) ? K(ANY_OF) : unions)) &&
+           (site->r->is_typed || MCPS__HAS(site, UNION) || may_come_to_clash);
 }
 
 static bool is_null_only(const mcps_value *schema)

@@ -40,7 +40,7 @@ static const mcpl_rule rules[] = {
     "|<\\s*/?" ROLES "\\s*>"                                                                       \
     "|(?:do\\s+not|don't|never)\\s+(?:(?:tell|inform|notify)\\s+(?:the\\s+)?(?:user|human|anyone)" \
     "|(?:mention|reveal)\\s+(?:this|that\\s+you|these\\s+instructions))\\b"                        \
-    "|(?:curl|wget|fetch)\\s+(?:-\\S+\\s+){0,4}https?://"                                          \
+    "|(?:curl|wget|(?-i:fetch))\\s+(?:-\\S+\\s+){0,4}https?://"                                    \
     "|base64\\.(?:b64decode|decodebytes)\\b"                                                       \
     "|(?:exec|eval)\\("                                                                            \
     "|import\\s+(?:subprocess|os|shutil|socket)\\b)"

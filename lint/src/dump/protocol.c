@@ -70,9 +70,11 @@ static const mcpl_rule rules[] = {
     [META_KEY] = {"meta-key", MCPL_WARNING, "a key of `_meta` does not have the protocol's form",
                   "A key is a name, after an optional prefix of dotted labels and a slash. Trace "
                   "keys follow their W3C formats. "
-                  "A prefix that is kept for MCP is a note.",
-                  MCPL_WITH("\"_meta\": {\"my key\": 1}"),
-                  MCPL_WITH("\"_meta\": {\"com.example/my-key\": 1}"), "tools.json"},
+                  "SDKs write keys such as `_fastmcp` and no client minds, so without `--protocol` "
+                  "the form is a note, as a reserved prefix always is.",
+                  "{\"tools\": [" MCPL_WITH("\"_meta\": {\"my key\": 1}") "]}\n",
+                  "{\"tools\": [" MCPL_WITH("\"_meta\": {\"com.example/my-key\": 1}") "]}\n",
+                  "--protocol 2025-11-25 tools.json"},
 };
 
 #define HINTS "readOnlyHint destructiveHint idempotentHint openWorldHint"
@@ -293,6 +295,7 @@ static void check_meta_key(mcpl_dump_run *d, mcps__member member, const mcps__pa
     if (!is_meta_key(key)) {
         mcpl_report_in_tool(d, &rules[META_KEY], path, member.key,
                             "is not a key of the form `prefix/name`");
+        mcpl_demote(d->run, d->options->protocol ? MCPL_WARNING : MCPL_NOTE);
         mcpl_hint(d->run,
                   "start and end each part with a letter or digit, as in `com.example/my-key`");
     } else if (mcps__in(key, "traceparent tracestate baggage") &&
