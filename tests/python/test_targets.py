@@ -204,6 +204,58 @@ def test_text_aliases_nulls_and_free_keys_come_back():
     assert "no tool" in restore("other", call, 1)
 
 
+def shape(**properties):
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def test_a_call_goes_back_by_the_branch_that_knows_its_keys():
+    offered("gemini", {"a": {"anyOf": [shape(id=S), shape(id=S, data={})]}})
+    assert restore("t", {"a": {"id": "1", "data": "[2]"}})["arguments"]["a"]["data"] == [2]
+
+
+def test_null_and_nullable_are_not_lost_in_silence():
+    assert offered("openai", {"a": {**S, "nullable": True}})[1] == "narrower"
+    offered("gemini", {"a": {"nullable": True, "allOf": [S]}})
+    assert restore("t", {"a": None})["arguments"] == {"a": None}
+    offered(
+        "openai-strict", {"a": {"$ref": "#/$defs/A"}}, **{"$defs": {"A": {"enum": ["a", None]}}}
+    )
+    assert restore("t", {"a": None})["arguments"] == {"a": None}
+
+
+def test_branches_that_come_to_look_alike_are_narrower():
+    lists = [{"type": "array", "items": items} for items in (S, {"type": "integer", "enum": [1]})]
+    assert offered("gemini", {"a": {"anyOf": lists}})[1] == "narrower"
+
+
+def test_what_only_a_condition_or_a_branch_declares_is_kept():
+    condition = {"if": {"required": ["k"]}, "then": shape(extra=S)}
+    assert list(offered("anthropic-strict", {"k": S}, **condition)[0]["properties"]) == [
+        "k",
+        "extra",
+    ]
+    choice = [shape(cfg=shape(host=S)), shape(cfg=shape(port=S))]
+    assert "port" in offered("openai", {"cfg": {"type": "object"}}, oneOf=choice)[0]["description"]
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_root_that_is_only_a_reference(target):
+    schema = {"$ref": "#/$defs/A", "$defs": {"A": shape(x=S)}}
+    (new,), (outcome,) = adapt([{"name": "t", "inputSchema": schema}], target)
+    assert outcome["error"] is None and list(new["inputSchema"]["properties"]) == ["x"]
+
+
+def test_aliases_leave_no_stale_default_and_ignore_unrelated_unions():
+    listed = {"type": "array", "items": {**S, "enum": ["a/b"]}, "default": ["a/b"]}
+    schema, label = offered("xai", {"a": listed, "z": {"oneOf": [S, {"type": "integer"}]}})
+    assert label == "mapped" and "default" not in schema["properties"]["a"]
+
+
+def test_nested_repetitions_multiply():
+    assert offered("llama-cpp", {"a": {**S, "pattern": "^((a{1,100})b){1,100}$"}})[1] == "lossy"
+    assert offered("llama-cpp", {"a": {**S, "pattern": "^(a{1,100})b{1,100}$"}})[1] is None
+
+
 def test_a_dropped_constraint_is_still_checked_on_the_way_back():
     offered("anthropic-strict", {"n": {"type": "integer", "maximum": 5}})
     assert restore("t", {"n": 5}) == {"name": "t", "arguments": {"n": 5}}

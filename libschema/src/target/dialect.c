@@ -146,5 +146,9 @@ void mcps__fit_dialect(mcps__site *site)
             mcps__site_note(site, MCPS__FAULT_MALFORMED, K(SCHEMA));
     }
     mend_malformed(site);
+    if (MCPS__HAS(site, NULLABLE) && mcps_is_true(MCPS__VALUE(site, NULLABLE)))
+        MCPS__EDIT(site, NULLABLE, NARROWER, "removed the hint that null is taken");
     mcps__site_note(site, MCPS__FAULT_NULLABLE, MCPS__HAS(site, NULLABLE));
+    if (r->is_typed)
+        mcps__lift_conditional_properties(site);
 }

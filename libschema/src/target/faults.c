@@ -325,7 +325,8 @@ static uint64_t test_enum(mcps__subject *s, const mcps__rule *rule, const mcps__
     size_t characters = 0;
 
     (void)s;
-    if (rule->variant == MCPS__NOT_SCALAR && mcps__is_container(MCPS__AT(node, CONST)))
+    if (rule->variant != MCPS__NOT_STRING && MCPS__AT(node, CONST) &&
+        is_refused_value(rule, node->values[MCPS__KW_CONST]))
         return K(CONST);
     if (!values)
         return 0;

@@ -147,7 +147,7 @@ void mcps__merge(mcps__site *site, const mcps_value *other)
 
         if (joint)
             member.value = joint;
-        else
+        else if (twin)
             mcps__site_restate(site, mcps_text(member.key), twin->value);
         lossy |= !joint;
         MCPS__PUSH(&members, mcps__member, member);

@@ -1,6 +1,8 @@
 /* Objects: their names, their free keys, and their optional properties. */
 #include "target/rewrite.h"
 
+#include "validate/checks.h"
+
 #define K MCPS__KW
 #define OF_FREE_KEYS (K(ADDITIONAL_PROPERTIES) | K(PATTERN_PROPERTIES) | K(PROPERTY_NAMES))
 
@@ -75,6 +77,26 @@ static const mcps_value *with_new_keys(mcps__site *site, const mcps_value *value
                                  : mcps__take_object(site->r->doc, &parts);
 }
 
+/* True if `patternProperties` may speak of one of the old or new names. */
+static bool any_pattern_takes(mcps__site *site, const mcps_value *keys)
+{
+    enum { MOST_TRIES = 256 };
+    const mcps_value *patterns = MCPS__VALUE(site, PATTERN_PROPERTIES);
+    size_t tries = mcps_count(patterns) * keys->size * 2;
+    bool matches = tries > MOST_TRIES;
+
+    for (size_t i = 0; !matches && i < tries; i++) {
+        mcps__member names = keys->members[i / 2 % keys->size];
+        mcps_status status = mcps__pattern_matches(
+            &matches, mcps_text(mcps_key_at(patterns, i / 2 / keys->size)),
+            mcps_text(i % 2 ? names.key : names.value), &site->r->doc->allocator);
+
+        site->r->doc->out_of_memory |= status == MCPS_ERR_NOMEM;
+        matches |= status != MCPS_OK;
+    }
+    return matches;
+}
+
 static void rename_keys(mcps__site *site)
 {
     static const mcps__keyword naming[] = {MCPS__KW_PROPERTIES, MCPS__KW_REQUIRED,
@@ -102,9 +124,10 @@ static void rename_keys(mcps__site *site)
         child.origin = source ? source->value->span.data : site->origin;
         MCPS__EDIT(source ? &child : site, PROPERTY_NAME, MAPPED, "renamed a property");
     }
-    mcps__site_note(site, MCPS__FAULT_PROPERTY_NAME,
-                    K(PROPERTY_NAMES) | K(PATTERN_PROPERTIES) | K(ENUM) | K(CONST) | K(DEFAULT) |
-                        K(EXAMPLES));
+    mcps__site_note(
+        site, MCPS__FAULT_PROPERTY_NAME,
+        K(PROPERTY_NAMES) | K(ENUM) | K(CONST) | K(DEFAULT) | K(EXAMPLES) |
+            (any_pattern_takes(site, keys) ? K(PATTERN_PROPERTIES) | K(ADDITIONAL_PROPERTIES) : 0));
     mcps__site_map(site, "keys", keys);
 }
 
@@ -112,6 +135,36 @@ static const mcps_value *properties_of(const mcps__site *site)
 {
     return mcps__is_object(MCPS__VALUE(site, PROPERTIES)) ? MCPS__VALUE(site, PROPERTIES)
                                                           : &mcps__empty_object;
+}
+
+static void lift_from(mcps__site *site, const mcps_value *branch)
+{
+    const mcps_value *theirs =
+        mcps_get(mcps__peek_through(&site->r->subject.links, branch), "properties");
+    mcps__buf added = mcps__buf_make(&site->r->doc->allocator);
+
+    for (size_t i = 0; mcps__is_object(theirs) && i < theirs->size; i++)
+        if (!mcps__find_key(properties_of(site), theirs->members[i].key) &&
+            !mcps__is_false(theirs->members[i].value))
+            MCPS__PUSH(&added, mcps__member, theirs->members[i]);
+
+    const mcps_value *lifted = mcps__take_object(site->r->doc, &added);
+    if (mcps_count(lifted)) {
+        MCPS__EDIT(site, KEYWORD, LOSSY, "declared the properties that only a condition had");
+        mcps__merge(site, mcps__pair(site->r->doc, "properties", lifted));
+    }
+}
+
+void mcps__lift_conditional_properties(mcps__site *site)
+{
+    const mcps_value *dependent = MCPS__VALUE(site, DEPENDENT_SCHEMAS);
+
+    if (mcps__is_false(MCPS__VALUE(site, ADDITIONAL_PROPERTIES)))
+        return;
+    lift_from(site, MCPS__VALUE(site, THEN));
+    lift_from(site, MCPS__VALUE(site, ELSE));
+    for (size_t i = 0; i < mcps_count(dependent); i++)
+        lift_from(site, mcps_at(dependent, i));
 }
 
 static void fit_undeclared(mcps__site *site)
@@ -148,11 +201,12 @@ static void fit_undeclared(mcps__site *site)
                         ? MCPS_LOSS_LOSSY
                         : MCPS_LOSS_EXACT,
                     "declared the required names that had no schema");
-    mcps__put_bytes(&added,
-                    properties_of(site)->size ? (const void *)properties_of(site)->members : "",
-                    properties_of(site)->size * sizeof(mcps__member));
-    mcps__put_bytes(&added, missing->members, missing->size * sizeof(mcps__member));
-    mcps__site_set(site, MCPS__KW_PROPERTIES, mcps__take_object(doc, &added));
+    mcps__buf all = mcps__buf_make(&doc->allocator);
+    for (size_t i = 0; i < properties_of(site)->size; i++)
+        MCPS__PUSH(&all, mcps__member, properties_of(site)->members[i]);
+    for (size_t i = 0; i < missing->size; i++)
+        MCPS__PUSH(&all, mcps__member, missing->members[i]);
+    mcps__site_set(site, MCPS__KW_PROPERTIES, mcps__take_object(doc, &all));
 }
 
 /* Sets the schemas of a pair's key and value from what the site says of free keys. */
@@ -295,7 +349,9 @@ static bool names_null(mcps__site *site, const mcps_value *schema, int hops)
     if (mcps_get(schema, "$ref") && hops < MOST_HOPS)
         return names_null(site, mcps__follow(&site->r->subject.links, mcps_get(schema, "$ref")),
                           hops + 1);
-    return mcps_get(schema, "type") && (mcps__types_of(schema) & MCPS__T_NULL);
+    if (mcps_count(mcps_get(schema, "allOf")) == 1 && hops < MOST_HOPS)
+        return names_null(site, mcps_at(mcps_get(schema, "allOf"), 0), hops + 1);
+    return mcps__types_of(schema) != MCPS__T_ANY && (mcps__types_of(schema) & MCPS__T_NULL);
 }
 
 static const mcps_value *appended(mcps_doc *doc, const mcps_value *list, const mcps_value *item)

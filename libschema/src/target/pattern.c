@@ -35,39 +35,50 @@ static unsigned features_of_group(mcps_str after)
                : 0;
 }
 
-static unsigned features_of_repetition(mcps_str after)
+/* The greatest count of the `{n,m}` that `after` goes on from; at least 1. */
+static double count_of(mcps_str after)
 {
     mcps_str counts = mcps__slice(after, 0, mcps__span(after, "0123456789,"));
+    double most = 1;
 
     for (mcps_str count; mcps__next_word(&counts, ",", &count);)
-        if (mcps__to_double(count) >= LONG_REPETITION)
-            return MCPS__LONG_REPETITION;
-    return 0;
+        most = mcps__to_double(count) > most ? mcps__to_double(count) : most;
+    return most;
 }
 
 static outline outline_of(mcps_str pattern)
 {
+    enum { TRACKED_DEPTH = 16 };
     outline found = {.starts_anchored = mcps__starts(pattern, "^")};
+    double widest[TRACKED_DEPTH] = {1}; /* by depth; nested repetitions multiply */
+    double last = 1;                    /* of the group that has just closed */
     bool in_class = false;
     size_t depth = 0;
 
     for (size_t i = 0; i < pattern.size; i++) {
         char c = pattern.data[i];
+        double *here = &widest[depth % TRACKED_DEPTH];
+        double repeated =
+            c == '{' && !in_class ? last * count_of(mcps__from(pattern, i + 1)) : last;
 
+        *here = repeated > *here ? repeated : *here;
+        found.features |= repeated >= LONG_REPETITION ? MCPS__LONG_REPETITION : 0;
         found.ends_anchored = c == '$' && !in_class;
-        if (c == '\\')
+        last = 1;
+        if (c == '\\') {
             found.features |= features_of_escape(mcps__byte(pattern, ++i), in_class);
-        else if (in_class || c == '[')
+        } else if (in_class || c == '[') {
             in_class = !in_class || c != ']';
-        else if (c == '(')
-            found.features |= features_of_group(mcps__from(pattern, i + 1)), depth++;
-        else if (c == ')')
-            depth -= depth > 0;
-        else if (c == '{')
-            found.features |= features_of_repetition(mcps__from(pattern, i + 1));
-        else if (c == '|' && depth == 0 &&
-                 !(mcps__byte(pattern, i - 1) == '$' && mcps__byte(pattern, i + 1) == '^'))
-            found.has_alternatives = true;
+        } else if (c == '(') {
+            found.features |= features_of_group(mcps__from(pattern, i + 1));
+            widest[++depth % TRACKED_DEPTH] = 1;
+        } else if (c == ')' && depth > 0) {
+            last = *here;
+            depth--;
+        } else if (c == '|' && depth == 0) {
+            found.has_alternatives |=
+                mcps__byte(pattern, i - 1) != '$' || mcps__byte(pattern, i + 1) != '^';
+        }
     }
     return found;
 }

@@ -57,8 +57,15 @@ static const mcps_value *honour_nullable(void *user, mcps__node *node)
     unsigned types = mcps__types_named(MCPS__AT(node, TYPE));
     mcps__buf listed = mcps__buf_make(&doc->allocator);
 
-    if (!mcps_is_true(MCPS__AT(node, NULLABLE)) || !types)
+    if (!mcps_is_true(MCPS__AT(node, NULLABLE)) || !node->parent)
         return schema;
+    if (!types || (node->present & (MCPS__APPLICATORS | MCPS__KW(CONST))))
+        return mcps__pair(
+            doc, "anyOf",
+            mcps__new_array(
+                doc,
+                (mcps__ref[]){mcps__pair(doc, "type", mcps__type_value(doc, MCPS__T_NULL)), schema},
+                2));
     schema = mcps__with(doc, schema, "type", mcps__type_value(doc, types | MCPS__T_NULL));
     if (!mcps__is_array(values))
         return schema;
@@ -95,11 +102,22 @@ static bool fits(restorer *r, const mcps_value *branch, const mcps_value *value)
 static void add_applicable(restorer *r, applicable *set, const mcps_value *schema,
                            const mcps_value *value);
 
+/* An open object fits many values, so the branch that knows most of a value's keys is the one
+ * meant. */
+static size_t known_keys(const mcps_value *shape, const mcps_value *value)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; mcps__is_object(value) && i < value->size; i++)
+        count += mcps__find_key(mcps_get(shape, "properties"), value->members[i].key) != NULL;
+    return count;
+}
+
 static void add_branches(restorer *r, applicable *set, const mcps_value *branches,
                          const mcps_value *value)
 {
-    const mcps_value *likeliest = NULL;
-    bool chosen = false;
+    const mcps_value *best = NULL;
+    size_t best_score = 0;
 
     for (size_t i = 0; i < mcps_count(branches); i++) {
         const mcps_value *branch = mcps_at(branches, i);
@@ -108,16 +126,20 @@ static void add_branches(restorer *r, applicable *set, const mcps_value *branche
 
         if (!(mcps__types_of(shape) & mcps__type_of_value(value)))
             continue;
-        likeliest = likeliest ? likeliest : branch;
-        /* After the first that fits, another matters only for the names that it knows. */
-        if ((!chosen || (mcps_count(map) == 1 && mcps_get(map, "keys"))) &&
-            fits(r, branch, value)) {
-            add_applicable(r, set, branch, value);
-            chosen = true;
+
+        /* One that does not fit serves only to point at what is wrong. */
+        bool does_fit = fits(r, branch, value);
+        size_t score = 1 + known_keys(shape, value) + (does_fit ? mcps_count(value) + 1 : 0);
+        if (score > best_score) {
+            best = branch;
+            best_score = score;
         }
+        /* Names are the same throughout a schema, so any branch that fits may tell them. */
+        if (does_fit && mcps_get(map, "keys") && set->count < MOST_APPLICABLE / 2)
+            set->schemas[set->count++] = mcps__pair(
+                r->doc, MCPS__MAP_KEY, mcps__pair(r->doc, "keys", mcps_get(map, "keys")));
     }
-    if (!chosen)
-        add_applicable(r, set, likeliest, value);
+    add_applicable(r, set, best, value);
 }
 
 static void add_applicable(restorer *r, applicable *set, const mcps_value *schema,
@@ -196,6 +218,10 @@ static const mcps_value *restore_child(restorer *r, const applicable *set, const
                        key ? schema_of_member(r, set->schemas[i], key)
                            : schema_of_item(set->schemas[i], index),
                        child);
+    for (size_t i = 0; !key && i < set->count; i++)
+        if (mcps_get(set->schemas[i], "contains") &&
+            fits(r, mcps_get(set->schemas[i], "contains"), child))
+            add_applicable(r, &below, mcps_get(set->schemas[i], "contains"), child);
     if (below.count == 0)
         return child;
     return restore(r, &below, child,

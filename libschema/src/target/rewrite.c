@@ -85,6 +85,7 @@ static const mcps_value *convert_child(mcps__site *site, mcps__keyword keyword,
 static void convert_children(mcps__site *site)
 {
     uint64_t holders = site->node.holders & ~(K(ANY_OF) | K(ONE_OF));
+    size_t mappings = site->r->mappings;
 
     for (mcps__keyword keyword = 0; holders >> keyword && !mcps__site_is_void(site); keyword++) {
         if (!(holders >> keyword & 1))
@@ -100,6 +101,10 @@ static void convert_children(mcps__site *site)
             mcps__rebuild_set(&rebuild, i, convert_child(site, keyword, holder, i));
         mcps__site_set(site, keyword, mcps__rebuild_finish(&rebuild));
     }
+    /* Samples show the children's values in their old form. */
+    if (site->r->mappings != mappings)
+        mcps__site_note(site, MCPS__FAULT_ENUM,
+                        K(EXAMPLES) | (mcps_count(MCPS__VALUE(site, DEFAULT)) ? K(DEFAULT) : 0));
 }
 
 static void merge_pushed(mcps__site *site)
@@ -162,7 +167,7 @@ const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const m
                  ((before->faults & MCPS__FAULT(IGNORED)) &&
                   (mcps__rule_for(profile, MCPS__FAULT_IGNORED)->keywords & K(SCHEMA)));
     bool moves =
-        (before->faults & ~LOCAL_FAULTS) ||
+        (before->faults & ~LOCAL_FAULTS) || mcps_get(schema, "$ref") ||
         ((before->faults & MCPS__FAULT(IGNORED)) && (before->keywords & K(CONST))) ||
         (r.upgrades && (before->keywords & (K(ADDITIONAL_ITEMS) | K(DEPENDENCIES) | K(MIN_ITEMS))));
     r.relinks =

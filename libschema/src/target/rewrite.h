@@ -31,6 +31,7 @@ typedef struct mcps__rewriter {
     bool relinks;      /* the definitions are gathered anew, from the references that remain */
     const char *limit; /* the one that was passed, if any */
     size_t depth, nodes, bytes, enum_values;
+    size_t mappings;          /* how many values have changed their form so far */
     mcps__buf definitions;    /* of mcps__definition, to be converted */
     mcps__trie definition_of; /* from a source's address */
     mcps__renamer definition_names;
@@ -118,5 +119,8 @@ void mcps__make_text(mcps__site *site, mcps__fault fault);
 
 /* objects.c */
 const mcps_value *mcps__choose_keys(mcps__rewriter *r);
+
+/* Declares, as optional, the properties that only a condition declares, since it has to go. */
+void mcps__lift_conditional_properties(mcps__site *site);
 
 #endif

@@ -105,16 +105,26 @@ static const mcps_value *required_by_all(mcps_doc *doc, const mcps_value *branch
     return names;
 }
 
-/* A branch in few words: what it requires, and the tags that pick it. */
-static const mcps_value *outline(mcps_doc *doc, const mcps_value *branch)
+/* A branch in few words: what it requires, the tags that pick it, and what it adds to the
+ * root's own properties. */
+static const mcps_value *outline(mcps_doc *doc, const mcps_value *branch, const mcps_value *at_root)
 {
     const mcps_value *properties = mcps_get(branch, "properties");
-    const mcps_value *summary = mcps__only(
-        doc, branch, MCPS__CONSTRAINTS & ~(K(TYPE) | K(PROPERTIES) | K(ADDITIONAL_PROPERTIES)));
+    const mcps_value *summary =
+        mcps__only(doc, branch,
+                   MCPS__CONSTRAINTS & ~(K(TYPE) | K(PROPERTIES) |
+                                         (mcps_count(mcps_get(branch, "additionalProperties"))
+                                              ? 0
+                                              : K(ADDITIONAL_PROPERTIES))));
     mcps__buf tags = mcps__buf_make(&doc->allocator);
 
     for (size_t i = 0; mcps__is_object(properties) && i < properties->size; i++)
-        if (mcps_get(mcps_at(properties, i), "const") || mcps_get(mcps_at(properties, i), "enum"))
+        if (mcps__find_key(at_root, mcps_key_at(properties, i)))
+            MCPS__PUSH(&tags, mcps__member,
+                       {mcps_key_at(properties, i),
+                        mcps__only(doc, mcps_at(properties, i), MCPS__CONSTRAINTS)});
+        else if (mcps_get(mcps_at(properties, i), "const") ||
+                 mcps_get(mcps_at(properties, i), "enum"))
             MCPS__PUSH(&tags, mcps__member,
                        {mcps_key_at(properties, i),
                         mcps__only(doc, mcps_at(properties, i), K(CONST) | K(ENUM))});
@@ -130,7 +140,8 @@ static void flatten(mcps__site *site, mcps__keyword keyword, const mcps_value *b
     mcps__rebuild outlines = {doc, branches, NULL};
 
     for (size_t i = 0; i < branches->size; i++)
-        mcps__rebuild_set(&outlines, i, outline(doc, branches->items[i]));
+        mcps__rebuild_set(&outlines, i,
+                          outline(doc, branches->items[i], MCPS__VALUE(site, PROPERTIES)));
     MCPS__EDIT(site, ROOT_KEYWORD, LOSSY, "flattened the union at the root into one object");
     mcps__site_restate(
         site,

@@ -63,6 +63,7 @@ void mcps__site_map(mcps__site *site, const char *key, const mcps_value *value)
     mcps_doc *doc = site->r->doc;
     const mcps_value *map = mcps_get(site->node.schema, MCPS__MAP_KEY);
 
+    site->r->mappings += strcmp(key, "keys") != 0;
     if (!mcps__site_is_void(site))
         mcps__site_load(site,
                         mcps__with(doc, site->node.schema, MCPS__MAP_KEY,
@@ -173,10 +174,13 @@ bool mcps__charge(mcps__rewriter *r, const mcps_value *schema)
             r->bytes += member.value->members[c].key->size;
     }
     if (r->nodes > MCPS_MAX_NODES)
-        r->limit = "with its references inlined, the schema passes the limit of 1,000,000 nodes";
+        r->limit = "with references inlined and parts merged, the schema passes the limit of "
+                   "1,000,000 nodes";
     else if (r->bytes > MCPS_MAX_CONFIG_BYTES)
-        r->limit = "with its references inlined, the schema passes the limit of 16 MiB";
+        r->limit =
+            "with references inlined and parts merged, the schema passes the limit of 16 MiB";
     else if (r->depth > DEEPEST)
-        r->limit = "with its references inlined, the schema passes the limit of 100 levels";
+        r->limit =
+            "with references inlined and parts merged, the schema passes the limit of 100 levels";
     return !r->limit && !r->doc->out_of_memory;
 }

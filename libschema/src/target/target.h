@@ -104,7 +104,7 @@ enum {
 
 typedef enum mcps__level {
     MCPS__DOUBTFUL, /* old or disputed evidence, or merely ignored: reported, and left alone */
-    MCPS__TIDIED,   /* harmless, and mended at no cost */
+    MCPS__TIDIED,   /* harmless, and mended all the same */
     MCPS__CHANGED,  /* taken, but not as it was meant */
     MCPS__REFUSED
 } mcps__level;

@@ -6,18 +6,25 @@
 /* Branches are compared in pairs, so a wider union is simply not known to be exact. */
 enum { MOST_COMPARED = 256 };
 
-static const mcps_value *sole_value(const mcps_value *schema)
+/* False unless both list few values, and share none. */
+static bool list_other_values(const mcps_value *a, const mcps_value *b)
 {
-    const mcps_value *values = mcps_get(schema, "enum");
+    const mcps_value *own = mcps_get(a, "const") ? NULL : mcps_get(a, "enum");
+    const mcps_value *theirs = mcps_get(b, "const") ? NULL : mcps_get(b, "enum");
+    size_t own_count = own ? mcps_count(own) : mcps_get(a, "const") != NULL;
+    size_t their_count = theirs ? mcps_count(theirs) : mcps_get(b, "const") != NULL;
+    size_t pairs = own_count * their_count;
 
-    return mcps__is_array(values) && values->size == 1 ? values->items[0]
-                                                       : mcps_get(schema, "const");
+    for (size_t i = 0; i < pairs && pairs <= MOST_COMPARED; i++)
+        if (mcps_equal(own ? mcps_at(own, i / their_count) : mcps_get(a, "const"),
+                       theirs ? mcps_at(theirs, i % their_count) : mcps_get(b, "const")))
+            return false;
+    return pairs > 0 && pairs <= MOST_COMPARED;
 }
 
 static bool have_other_values(const mcps_value *a, const mcps_value *b)
 {
-    return !(mcps__types_of(a) & mcps__types_of(b)) ||
-           (sole_value(a) && sole_value(b) && !mcps_equal(sole_value(a), sole_value(b)));
+    return !(mcps__types_of(a) & mcps__types_of(b)) || list_other_values(a, b);
 }
 
 /* Two objects cannot both match if one requires a tag that the other gives another value. */
@@ -121,22 +128,24 @@ static void add_branch(mcps__buf *out, const mcps_value *branch, mcps__keyword k
         MCPS__PUSH(out, mcps__ref, branch);
 }
 
-/* A mapped branch and another of the same type: a value that fits both goes back by the first. */
-static bool has_look_alikes(const mcps_value *branches)
+/* A value that fits a mapped branch and another goes back by only one of them. What a reference
+ * will be mapped to is not known yet. */
+static bool has_look_alikes(mcps__site *site, const mcps_value *branches, bool any_mapped)
 {
-    unsigned mapped = 0;
-    unsigned seen = 0;
-    unsigned twice = 0;
+    bool has_array = false;
+    bool may_be_pairs = false;
 
-    for (size_t i = 0; i < mcps_count(branches); i++) {
-        const mcps_value *map = mcps_get(mcps_at(branches, i), MCPS__MAP_KEY);
-        unsigned types = mcps__types_named(mcps_get(mcps_at(branches, i), "type"));
+    for (size_t i = 0; site->r->closes && i < mcps_count(branches); i++) {
+        const mcps_value *shape = mcps__peek_through(&site->r->subject.links, mcps_at(branches, i));
+        bool is_reference = shape != mcps_at(branches, i);
 
-        mapped |= mcps_get(map, "as") || mcps_get(map, "alias") ? types : 0;
-        twice |= seen & types;
-        seen |= types;
+        any_mapped |= is_reference;
+        has_array |= (mcps__types_of(shape) & MCPS__T_ARRAY) != 0;
+        may_be_pairs |= is_reference && (mcps__types_of(shape) & MCPS__T_OBJECT) &&
+                        !mcps_count(mcps_get(shape, "properties"));
     }
-    return (mapped & twice & ~(unsigned)MCPS__T_NULL) != 0;
+    return mcps_count(branches) > 1 &&
+           ((has_array && may_be_pairs) || (any_mapped && !cannot_overlap(site, branches)));
 }
 
 /* The branch with the annotations that stood beside the union. */
@@ -214,6 +223,7 @@ static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps
     mcps__rewriter *r = site->r;
     const mcps_value *before = site->node.values[keyword];
     mcps__buf kept = mcps__buf_make(&r->doc->allocator);
+    size_t mappings = r->mappings;
     bool takes_null = false;
     bool changed = false;
 
@@ -237,8 +247,8 @@ static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps
         MCPS__EDIT(site, UNION, EXACT,
                    r->knows_nullable ? "replaced null and empty branches"
                                      : "removed branches that accept nothing");
-    if (has_look_alikes(after))
-        MCPS__EDIT(site, UNION, NARROWER, "mapped a branch to the type of another");
+    if (has_look_alikes(site, after, r->mappings != mappings))
+        MCPS__EDIT(site, UNION, NARROWER, "mapped a branch so that another may be taken for it");
     if (!mcps_count(after))
         mcps__site_load(site, &mcps__false);
     else if (r->knows_nullable)

@@ -40,10 +40,10 @@ static void alias(mcps__site *site)
     mcps__buf members = mcps__buf_make(&doc->allocator);
     mcps__buf names = mcps__buf_make(&doc->allocator);
 
-    for (size_t i = 0; i < mcps_count(values); i++)
+    for (size_t i = 0; mcps__is_array(values) && i < values->size; i++)
         if (mcps__is_string(values->items[i]))
             mcps__trie_set(&taken, mcps_text(values->items[i]), 0);
-    for (size_t i = 0; i < mcps_count(values); i++)
+    for (size_t i = 0; mcps__is_array(values) && i < values->size; i++)
         if (mcps__type_of_value(values->items[i]) & types)
             MCPS__PUSH(&members, mcps__member,
                        {alias_for(site, values->items[i], &taken), values->items[i]});
@@ -71,13 +71,22 @@ static void alias(mcps__site *site)
 /* Another schema that speaks of the same value would not know its alias. */
 static bool stands_alone(const mcps__site *site)
 {
-    for (const mcps__node *node = &site->node; node->parent; node = node->parent)
-        if (mcps__string_is(node->via, "anyOf") &&
-            (node->parent->present & MCPS__CONSTRAINTS & ~K(ANY_OF)))
+    const uint64_t voices = K(ALL_OF) | K(NOT) | K(IF) | K(DEPENDENT_SCHEMAS) | K(DEPENDENCIES) |
+                            K(CONTAINS) | K(PROPERTY_NAMES);
+
+    for (const mcps__node *node = &site->node; node->parent; node = node->parent) {
+        uint64_t via = UINT64_C(1) << mcps__keyword_of(node->via);
+        uint64_t others = node->parent->present & ~via;
+
+        /* A definition may be used anywhere. */
+        if (via & (K(DEFS) | K(DEFINITIONS)))
+            return !(site->r->before.keywords & voices);
+        if ((via & (voices | K(THEN) | K(ELSE))) ||
+            (others & (via & (K(ANY_OF) | K(ONE_OF)) ? MCPS__CONSTRAINTS & ~K(TYPE)
+                                                     : voices | MCPS__APPLICATORS)))
             return false;
-    return !(site->r->before.keywords &
-             (K(ALL_OF) | K(ONE_OF) | K(NOT) | K(IF) | K(DEPENDENT_SCHEMAS) | K(DEPENDENCIES) |
-              K(CONTAINS) | K(PROPERTY_NAMES)));
+    }
+    return !(site->node.present & MCPS__APPLICATORS);
 }
 
 static size_t enum_limit(const mcps__profile *profile)

@@ -234,10 +234,11 @@ static void check_icon(mcpl_dump_run *d, const mcps_value *icon, const mcps__pat
             "must be an object with a `src`; a client that validates refuses the whole list");
         mcpl_hint(d->run, "write {\"src\": \"https://...\"}");
     } else if (source && !mcps__starts_nocase(mcps_text(source), "https:") &&
-               !mcps__starts_nocase(mcps_text(source), "data:")) {
+               !(mcps__starts_nocase(mcps_text(source), "data:") &&
+                 mcps__has(mcps_text(source), ";base64,"))) {
         mcpl_report_in_tool(d, &rules[ICON], mcpl_path(d, path, "src"), source,
                             "has a scheme that clients refuse for an icon");
-        mcpl_hint(d->run, "use an `https:` or a `data:` URI");
+        mcpl_hint(d->run, "use an `https:` URI, or a `data:` URI in base64");
     }
     for (size_t i = 0; i < mcps_count(sizes); i++) {
         bool is_string = mcps__is_string(mcps_at(sizes, i));
@@ -347,8 +348,8 @@ void mcpl_check_protocol(mcpl_dump_run *d)
         check_icon(d, mcps_at(icons, i), mcps__path_index(d->doc, mcpl_path(d, NULL, "icons"), i));
     for (size_t i = 0; i < mcps_count(meta); i++)
         check_meta_key(
-            d, meta->members[i],
-            mcps__path_key(d->doc, mcpl_path(d, NULL, "_meta"), mcps_text(meta->members[i].key)));
+            d, (mcps__member){mcps_key_at(meta, i), mcps_at(meta, i)},
+            mcps__path_key(d->doc, mcpl_path(d, NULL, "_meta"), mcps_text(mcps_key_at(meta, i))));
 }
 
 static const char *fault_of_mark(const mcps__node *node, const mcps_value *mark)
@@ -374,7 +375,7 @@ void mcpl_check_header_marks(mcpl_dump_run *d, mcps__node *node, mcps__trie *see
     if (!mark || !mcpl_in_revisions(d, "2026-07-28", NULL))
         return;
     for (size_t i = 0; i < mcps_text(mark).size; i++)
-        mcps__putc(&folded, mcps__lower(mark->text[i]));
+        mcps__putc(&folded, mcps__lower(mcps_text(mark).data[i]));
 
     const mcps__path *path = mcpl_path(d, mcps__node_path(d->doc, node), "x-mcp-header");
     const char *fault = fault_of_mark(node, mark);

@@ -65,7 +65,7 @@ static const mcpl_rule rules[MCPS__FAULT_COUNT] = {
                         MCPL_PARAMETER(STRING), FOR("gemini")},
     FAULT(NULLABLE) = {"nullable-hint", MCPL_NOTE,
                        "`nullable` means nothing to a provider that speaks JSON Schema",
-                       "Only `gemini` knows it. `normalize` removes it for the others (exact)."},
+                       "Only `gemini` knows it. `normalize` removes it for the others (narrower)."},
     FAULT(UNTYPED) = {"untyped-schema", MCPL_ERROR, "a provider refuses a schema with no type",
                       "`normalize` takes the type from the values (exact) or the keywords "
                       "(narrower); failing that, it asks for JSON text (mapped).",

@@ -171,6 +171,9 @@ static void check_sample(checker *c, mcps__node *node, const mcps_value *value, 
                                                           node->original, value, NULL)
                                       : MCPS_OK;
     doc->out_of_memory |= status == MCPS_ERR_NOMEM;
+    /* With a fault elsewhere in the schema, the type is all that can be judged. */
+    if (!c->validator && mcps__types_named(MCPS__AT(node, TYPE)))
+        valid = mcps__types_named(node->values[MCPS__KW_TYPE]) & mcps__type_of_value(value);
     if (status == MCPS_OK && !valid) {
         bool is_default = index == MCPS__NOT_FOUND;
         const mcps__path *path = path_to(c, node, is_default ? "default" : "examples");
@@ -178,8 +181,9 @@ static void check_sample(checker *c, mcps__node *node, const mcps_value *value, 
         mcpl_report_in_tool(
             c->d, &rules[INVALID_DEFAULT], is_default ? path : mcps__path_index(doc, path, index),
             value, "fails its own schema: %s",
-            mcpl_show(c->d->run,
-                      mcps_text(mcps_get(mcps_at(mcps_doc_root(violations), 0), "message"))));
+            violations
+                ? mcpl_show(c->d->run, mcps_text(mcps_get(mcps_at(violations->root, 0), "message")))
+                : "it has another type");
         mcpl_demote(c->d->run, is_blank ? MCPL_NOTE : MCPL_WARNING);
         mcpl_hint(c->d->run, is_blank ? "leave it out, or let the schema take it"
                                       : "correct the value, or the schema");
