@@ -35,6 +35,8 @@ static const struct {
     [CLI_TOOL] = {"--tool", 0, true},
     [CLI_DRAFT] = {"--draft", 0, true},
     [CLI_REF] = {"--ref", 0, true},
+    [CLI_TO] = {"--to", 0, true},
+    [CLI_DIALECT] = {"--dialect", 0, true},
     [CLI_HELP] = {"--help", 'h', false},
     [CLI_VERSION] = {"--version", 0, false},
 };

@@ -34,6 +34,8 @@ typedef enum cli_option {
     CLI_TOOL,
     CLI_DRAFT,
     CLI_REF,
+    CLI_TO,
+    CLI_DIALECT,
     CLI_HELP,
     CLI_VERSION,
     CLI_OPERAND
@@ -119,6 +121,7 @@ void cli_fingerprint(cli *c);
 void cli_validate(cli *c);
 void cli_diff(cli *c);
 void cli_restore(cli *c);
+void cli_convert(cli *c);
 void cli_rules(cli *c);
 void cli_explain(cli *c);
 

@@ -58,6 +58,7 @@ static const command commands[] = {
      "  fingerprint  hash the servers of a config, or the tools of a dump\n"
      "  diff         class the changes between two dumps\n"
      "  validate     check JSON against a schema\n"
+     "  convert      print a config in another client's form\n"
      "  rules        list the rules\n"
      "  explain      describe one rule, with an example\n"
      "\n"
@@ -126,6 +127,13 @@ static const command commands[] = {
      "\n"
      "  --format FORMAT     text (default) or json\n"
      "  --fail-on CLASS,... exit 1 on these classes (default: all but compatible)\n"},
+    {"convert", cli_convert, CLI_TAKES(CLI_TO) | CLI_TAKES(CLI_DIALECT), 1, 1, "FILE",
+     "Usage: mcp-lint convert --to DIALECT [--dialect DIALECT] FILE\n"
+     "\n"
+     "Prints a config's servers in another client's form, and names what cannot be carried over.\n"
+     "\n"
+     "  --to DIALECT        the client to write for\n"
+     "  --dialect DIALECT   the client that FILE is for (default: by its path and content)\n"},
     {"rules", cli_rules, CLI_TAKES(CLI_FORMAT), 0, 0, "operand",
      "Usage: mcp-lint rules [--format text|json]\n"
      "\n"
