@@ -2,6 +2,7 @@
 #ifndef MCPSCHEMA_DUMP_H
 #define MCPSCHEMA_DUMP_H
 
+#include <mcpschema/io.h>
 #include <mcpschema/tool.h>
 
 #ifdef __cplusplus
