@@ -23,7 +23,7 @@ typedef enum mcps_kind {
     MCPS_STRING = 5,
     MCPS_ARRAY = 6,
     MCPS_OBJECT = 7,
-    MCPS_TIMESTAMP = 8, /* YAML only */
+    MCPS_TIMESTAMP = 8, /* YAML and TOML only */
     MCPS_BINARY = 9     /* YAML only; its text is base64 */
 } mcps_kind;
 
