@@ -92,7 +92,7 @@ mcps__toml_draft *mcps__toml_append(mcps__toml *t, mcps__toml_draft *table, cons
 
 /* Makes a container of the entries of `open` from byte `mark` on, and takes them off. */
 const mcps_value *mcps__toml_close(mcps__toml *t, mcps_kind kind, size_t mark, mcps_str span);
-const mcps_value *mcps__toml_finish(mcps__toml *t, const mcps__toml_draft *draft);
+const mcps_value *mcps__toml_finish(mcps__toml *t, const mcps__toml_draft *table);
 
 /* toml_string.c and toml_scalar.c. The caller sets the span. */
 
