@@ -113,7 +113,9 @@ static mcps_status lint_config(mcpl_run *run, mcps_str bytes)
     }
     status = mcps__parse_yaml(run->doc, &run->doc->root, &error);
 
-    const char *owner = mcpl_other_owner(run->path, run->doc->text, run->doc->root);
+    const char *owner = mcpl_dialect_of(run->path, bytes, &run->linter->allocator) == &mcps__hermes
+                            ? mcpl_other_owner(run->doc->text)
+                            : "another client";
     if (owner || (status != MCPS_OK && !mcpl_mentions_root_key(run->doc->text))) {
         mcpl_report_not_checked(run, owner);
         return status;

@@ -36,6 +36,13 @@ typedef struct mcpl_diagnostic {
     size_t line_start;
     size_t subject_size; /* of the path that the message starts with */
     size_t sequence;
+    /* The one right answer, if there is one: `fix_size` bytes of the decoded text at `fix_offset`
+     * become `fix_text`, which is NULL for no fix. A second edit, further on, may go with it. An
+     * edit of a value only inserts or only deletes, so that it repeats no secret. */
+    size_t fix_offset, fix_size;
+    const char *fix_text;
+    size_t fix2_offset, fix2_size;
+    const char *fix2_text;
 } mcpl_diagnostic;
 
 typedef struct mcpl_report {
@@ -46,12 +53,16 @@ typedef struct mcpl_report {
     const char *mask;      /* an mcpl_visibility for each byte of the source */
 } mcpl_report;
 
+enum { MCPL_LINUX = 1 << 0, MCPL_MACOS = 1 << 1, MCPL_WINDOWS = 1 << 2 };
+
 /* What the checks of many files share. */
 typedef struct mcpl_linter {
     mcps_allocator allocator;
     mcpl_environment env;
     struct mcps__regex *patterns[4]; /* each compiled when it is first needed */
     struct mcpl_dump_linter *dumps; /* NULL until a dump is checked or an option for dumps is set */
+    const struct mcps__dialect *dialect; /* of every config; NULL to recognise each */
+    unsigned platforms;                  /* that configs must work on; 0 if not set */
 } mcpl_linter;
 
 void mcpl_linter_init(mcpl_linter *linter, mcpl_env_mode mode, const mcps_allocator *allocator);

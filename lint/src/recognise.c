@@ -1,5 +1,7 @@
 #include "recognise.h"
 
+#include "base/unicode.h"
+#include "config/config.h"
 #include "lint.h"
 #include "read/text.h"
 #include "suggest.h"
@@ -13,7 +15,8 @@ static bool is_yaml_name(const char *path)
 
 size_t mcpl_size_limit(const char *path)
 {
-    return is_yaml_name(path) ? MCPS_MAX_CONFIG_BYTES : MCPS_MAX_DUMP_BYTES;
+    return is_yaml_name(path) || mcpl_dialect_of_path(path) ? MCPS_MAX_CONFIG_BYTES
+                                                            : MCPS_MAX_DUMP_BYTES;
 }
 
 static bool has_any_of(mcps_str text, const char *const *needles)
@@ -28,8 +31,8 @@ static bool is_json_config(mcps_str text, const mcps_allocator *allocator)
 {
     static const char *const dump_keys[] = {"\"inputSchema\"", "\"input_schema\"", "\"parameters\"",
                                             NULL};
-    static const char *const root_keys[] = {"mcp_servers", "\"mcpServers\"", "\"context_servers\"",
-                                            "\"servers\"", "\"mcp\"",        NULL};
+    static const char *const root_keys[] = {"mcp_servers", "mcpServers", "\"context_servers\"",
+                                            "\"servers\"", "\"mcp\"",    NULL};
     static const char *const server_keys[] = {"\"command\"", "\"url\"", NULL};
     mcps_dump *dump = NULL;
 
@@ -42,22 +45,55 @@ static bool is_json_config(mcps_str text, const mcps_allocator *allocator)
     return is_config;
 }
 
+static bool is_toml_name(const char *path)
+{
+    return mcps__ends_nocase(mcps_cstr(path), ".toml");
+}
+
+static bool is_json_name(const char *path)
+{
+    return mcps__ends_nocase(mcps_cstr(path), ".json") ||
+           mcps__ends_nocase(mcps_cstr(path), ".jsonc");
+}
+
+/* Its first line of substance is a table's header or `key = value`. */
+static bool starts_like_toml(mcps_str text)
+{
+    for (mcps_str line; mcps__next_word(&text, "\r\n", &line);) {
+        line = mcps__trim(line);
+        if (line.size == 0 || line.data[0] == '#')
+            continue;
+
+        mcps_str key = mcps__from(line, mcps__span(line, "["));
+        char next = mcps__byte(key, mcps__span_alnum(key, "_-.\"' "));
+        return mcps__is_alnum(mcps__byte(key, 0)) && next == (key.size < line.size ? ']' : '=');
+    }
+    return false;
+}
+
+static bool is_config_text(const char *path, mcps_str text, const mcps_allocator *allocator)
+{
+    if (is_json_name(path) || mcps__ends_nocase(mcps_cstr(path), ".jsonl"))
+        return is_json_config(text, allocator);
+    if (starts_like_toml(text) && mcps__has(text, "mcp_servers"))
+        return true;
+    return !mcps__starts_like_dump(text) || is_json_config(text, allocator);
+}
+
 bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)
 {
-    mcps_str name = mcps_cstr(path);
-    bool json_name = mcps__ends_nocase(name, ".json") || mcps__ends_nocase(name, ".jsonl");
-    bool is_config = !json_name;
+    bool is_config = !is_json_name(path) && !mcps__ends_nocase(mcps_cstr(path), ".jsonl");
     mcps_doc *doc;
 
-    if (is_yaml_name(path) || mcps__ends_nocase(name, ".toml"))
+    if (is_yaml_name(path) || is_toml_name(path) || mcpl_dialect_of_path(path))
         return true;
     /* The start of a file tells, and a dump may be far larger than a config. */
     bytes = mcps__slice(bytes, 0, (size_t)1 << 16);
     if (mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1, SIZE_MAX, allocator,
                         NULL) != MCPS_OK)
-        return is_config;
-    if (json_name || mcps__starts_like_dump(doc->text))
-        is_config = is_json_config(doc->text, allocator);
+        return is_config || mcpl_is_config_path(path);
+    is_config = is_config_text(path, doc->text, allocator) ||
+                (mcpl_is_config_path(path) && !mcps__has(doc->text, "\"tools\""));
     mcps_doc_release(doc);
     return is_config;
 }
@@ -130,25 +166,11 @@ static bool is_goose_extension(const mcps_value *entry)
            (mcps_get(entry, "cmd") || mcps_get(entry, "uri") || mcps_get(entry, "bundled"));
 }
 
-const char *mcpl_other_owner(const char *path, mcps_str text, const mcps_value *root)
+const char *mcpl_other_owner(mcps_str text)
 {
-    mcps_str name = mcps_cstr(path);
-
-    if (mcps__ends_nocase(name, ".toml") || mcps__ends_nocase(name, ".jsonc") ||
-        (mcps__ends_nocase(name, ".json") && !mcps_get(root, "mcp_servers")))
-        return "another client";
     if (has_top_key(text, "model_list litellm_settings general_settings"))
         return "LiteLLM";
-    if (has_top_key(text, "apiVersion"))
-        return "Kubernetes";
-    if (mcps_get(root, "mcp_servers"))
-        return NULL;
-    if (mcps__has(name, ".continue/") ||
-        (has_top_key(text, "name") && has_top_key(text, "version") &&
-         (!root || !mcps__is_object(mcps_get(root, "mcpServers"))) &&
-         has_top_key(text, "mcpServers")))
-        return "Continue";
-    return any_child(mcps_get(root, "extensions"), is_goose_extension) ? "Goose" : NULL;
+    return has_top_key(text, "apiVersion") ? "Kubernetes" : NULL;
 }
 
 bool mcpl_is_server_like(const mcps_value *value)
@@ -163,6 +185,110 @@ static bool is_mcp_server(const mcps_value *entry)
            (mcps__in(mcps_text(mcps_get(entry, "command")), "npx uvx") ||
             mcps__in(mcps_text(mcps_get(entry, "type")), "stdio sse local remote") ||
             mcps__has_nocase(mcps__slice(mcps_spelling(entry), 0, 2048), "mcp"));
+}
+
+static bool is_opencode_server(const mcps_value *entry)
+{
+    return mcps__in(mcps_text(mcps_get(entry, "type")), "local remote");
+}
+
+/* An OpenAPI document has `servers` too, in a list. */
+static bool is_vscode_server(const mcps_value *entry)
+{
+    return is_mcp_server(entry) || mcps_get(entry, "command") ||
+           (mcps_get(entry, "url") && mcps__string_is(mcps_get(entry, "type"), "http"));
+}
+
+static const mcps__dialect *dialect_of_broken_json(mcps_str text)
+{
+    if (mcps__has(text, "mcpServers"))
+        return &mcps__generic;
+    if (mcps__has(text, "\"context_servers\""))
+        return &mcps__zed;
+    if (mcps__has(text, "mcp_servers"))
+        return &mcps__hermes;
+    if (mcps__has(text, "\"mcp\"") &&
+        (mcps__has(text, "\"local\"") || mcps__has(text, "\"remote\"")))
+        return &mcps__opencode;
+    return mcps__has(text, "\"servers\"") &&
+                   (mcps__has(text, "\"command\"") || mcps__has_nocase(text, "mcp"))
+               ? &mcps__vscode
+               : NULL;
+}
+
+static const mcps__dialect *dialect_of_json(mcps_doc *doc)
+{
+    if (mcps__parse_config(doc, &mcps__generic, 0, NULL) != MCPS_OK)
+        return dialect_of_broken_json(doc->text);
+
+    const mcps_value *root = doc->root;
+    const mcps_value *servers = mcps_get(root, "servers");
+    if (mcps_get(root, "mcp_servers"))
+        return &mcps__hermes;
+    if (mcps_get(root, "context_servers"))
+        return &mcps__zed;
+    if (mcps__is_object(servers) && any_child(servers, is_vscode_server))
+        return &mcps__vscode;
+    if (any_child(mcps_get(root, "mcp"), is_opencode_server) ||
+        any_child(mcps_get(mcps_get(root, "mcp"), "servers"), is_opencode_server))
+        return &mcps__opencode;
+    if (mcps_get(root, "mcpServers"))
+        return &mcps__generic;
+    return mcps_get(root, "projects") && mcps__has(doc->text, "\"mcpServers\"") ? &mcps__claude_code
+                                                                                : NULL;
+}
+
+static const mcps__dialect *dialect_of_yaml(mcps_doc *doc)
+{
+    mcps_str text = doc->text;
+
+    if (has_top_key(text, "mcp_servers") || !has_top_key(text, "mcpServers extensions"))
+        return &mcps__hermes;
+
+    const mcps_value *root =
+        mcps__parse_config(doc, &mcps__goose, 0, NULL) == MCPS_OK ? doc->root : NULL;
+    if (root ? mcps__is_array(mcps_get(root, "mcpServers"))
+             : has_top_key(text, "mcpServers") && has_top_key(text, "name") &&
+                   has_top_key(text, "version"))
+        return &mcps__continue;
+    if (root ? any_child(mcps_get(root, "extensions"), is_goose_extension)
+             : has_top_key(text, "extensions") && mcps__has(text, " type:") &&
+                   (mcps__has(text, " cmd:") || mcps__has(text, " uri:")))
+        return &mcps__goose;
+    return &mcps__hermes;
+}
+
+static const mcps__dialect *dialect_of_text(const char *path, mcps_doc *doc)
+{
+    mcps_str start = mcps__trim(doc->text);
+
+    if (is_yaml_name(path))
+        return dialect_of_yaml(doc);
+    if (is_toml_name(path) || (!is_json_name(path) && starts_like_toml(start)))
+        return mcps__has(start, "mcp_servers") || mcps__has(start, "[mcpServers") ? &mcps__codex
+                                                                                  : NULL;
+    if (is_json_name(path) || mcps__is_any(mcps__byte(start, 0), "{/"))
+        return dialect_of_json(doc);
+    return dialect_of_yaml(doc);
+}
+
+const mcps__dialect *mcpl_dialect_of(const char *path, mcps_str bytes,
+                                     const mcps_allocator *allocator)
+{
+    const mcps__dialect *dialect = mcpl_dialect_of_path(path);
+    mcps_doc *doc;
+
+    if (dialect || !mcpl_is_config(path, bytes, allocator))
+        return dialect;
+    /* Whoever reads the file will meet the same failure, and report it. */
+    if (mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1, MCPS_MAX_CONFIG_BYTES,
+                        allocator, NULL) != MCPS_OK)
+        return is_json_name(path)   ? &mcps__generic
+               : is_toml_name(path) ? &mcps__codex
+                                    : &mcps__hermes;
+    dialect = dialect_of_text(path, doc);
+    mcps_doc_release(doc);
+    return dialect;
 }
 
 bool mcpl_is_mistaken_root(const mcps_value *key, const mcps_value *value)

@@ -35,20 +35,45 @@ typedef enum mcps_field {
     MCPS_FIELD_LAZY,
     MCPS_FIELD_TRUST,
     MCPS_FIELD_INCLUDE,
-    MCPS_FIELD_EXCLUDE
+    MCPS_FIELD_EXCLUDE,
+    MCPS_FIELD_DISABLED, /* the opposite of MCPS_FIELD_ENABLED; see mcps_server_is_enabled() */
+    MCPS_FIELD_NAME,
+    MCPS_FIELD_DESCRIPTION,
+    MCPS_FIELD_ENV_FILE,
+    MCPS_FIELD_ENV_NAMES,        /* a list of variables to pass on under their own names */
+    MCPS_FIELD_HEADER_VARIABLES, /* header names, each with the name of a variable */
+    MCPS_FIELD_HEADERS_HELPER,   /* a shell command that prints headers */
+    MCPS_FIELD_BEARER_TOKEN,
+    MCPS_FIELD_BEARER_VARIABLE, /* the name of a variable that holds the token */
+    MCPS_FIELD_CA_BUNDLE,
+    MCPS_FIELD_OAUTH_CLIENT_ID,
+    MCPS_FIELD_OAUTH_CLIENT_SECRET,
+    MCPS_FIELD_OAUTH_SCOPES, /* a list, or one string with spaces */
+    MCPS_FIELD_OAUTH_PORT,
+    MCPS_FIELD_OAUTH_REDIRECT_URI,
+    MCPS_FIELD_PARALLEL_CALLS,
+    MCPS_FIELD_APPROVE_ALL,    /* a boolean: no call needs approval */
+    MCPS_FIELD_APPROVED_TOOLS, /* a list of the tools that need none */
+    MCPS_FIELD_APPROVAL_MODE,  /* `auto`, `prompt`, `writes` or `approve` */
+    MCPS_FIELD_TOOL_SETTINGS   /* tool names, each with an `approval_mode` of its own */
 } mcps_field;
 
 typedef enum mcps_transport {
     MCPS_TRANSPORT_STDIO = 0,
     MCPS_TRANSPORT_HTTP = 1, /* Streamable HTTP */
-    MCPS_TRANSPORT_SSE = 2
+    MCPS_TRANSPORT_SSE = 2,
+    MCPS_TRANSPORT_OTHER = 3 /* such as WebSocket, or a server that the client itself supplies */
 } mcps_transport;
+
+/** The names of the clients' dialects, such as "hermes" and "vscode"; NULL past the last. */
+MCPS_API const char *mcps_dialect_name(size_t index);
 
 /**
  * Reads a client's config. Entries that are not mappings are left out, as the client leaves them.
  *
- * @param dialect    "hermes". MCPS_ERR_VALUE for a name that is not known.
- * @param variables  Expanded in each entry; with NULL every reference stays as written.
+ * @param dialect    One of mcps_dialect_name(), "continue-json", or "generic" for the `mcpServers`
+ *                   of an unknown client. MCPS_ERR_VALUE for any other name.
+ * @param variables  Expanded where the client does so; with NULL every reference stays as written.
  */
 MCPS_API mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dialect,
                                       const mcps_variables *variables,
@@ -67,8 +92,17 @@ MCPS_API mcps_transport mcps_server_transport(const mcps_server *server);
 /** The whole entry, with variables expanded. */
 MCPS_API const mcps_value *mcps_server_entry(const mcps_server *server);
 
-/** A setting with variables expanded, of whatever kind it was written as; NULL if absent. */
+/**
+ * A setting with variables expanded, of whatever kind it was written as; NULL if absent. Where a
+ * client has the program and its arguments in one list, they are given as a command and arguments.
+ */
 MCPS_API const mcps_value *mcps_server_get(const mcps_server *server, mcps_field field);
+
+/** False if the entry, or a list elsewhere in the file, switches the server off. */
+MCPS_API bool mcps_server_is_enabled(const mcps_server *server);
+
+/** A timeout in seconds, whatever unit its key has. False if it is absent or not a number. */
+MCPS_API bool mcps_server_seconds(const mcps_server *server, mcps_field field, double *out);
 
 /**
  * Expands `${NAME}` and `${env:NAME}` in every string value, once. Unset names stay as written.

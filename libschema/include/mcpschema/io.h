@@ -13,8 +13,11 @@ extern "C" {
 enum {
     /** Do not copy the bytes: the caller keeps them, unchanged, for as long as any result lives. */
     MCPS_READ_BORROW = 1 << 0,
-    MCPS_READ_COMMENTS = 1 << 1,       /* JSON only */
-    MCPS_READ_TRAILING_COMMAS = 1 << 2 /* JSON only */
+    MCPS_READ_COMMENTS = 1 << 1,        /* JSON only */
+    MCPS_READ_TRAILING_COMMAS = 1 << 2, /* JSON only */
+    /** YAML only: type scalars by the 1.2 core schema, in which `no`, `80:22` and dates are text.
+     */
+    MCPS_READ_YAML_CORE = 1 << 3
 };
 
 /** Reads one JSON value of at most MCPS_MAX_DUMP_BYTES. Numbers keep their spelling. */

@@ -1,151 +1,43 @@
+/* Reading a config, and what its model is asked. */
 #include "config/config.h"
 
 #include "base/error.h"
-#include "base/unicode.h"
-#include "config/interpolate.h"
+#include "base/number.h"
+#include "read/json_scan.h"
+#include "read/text.h"
+#include "read/toml.h"
+#include "read/yaml_read.h"
 
-#include <mcpschema/io.h>
-
-const mcps__dialect *mcps__dialect_named(const char *name)
+static mcps_status parse_json(mcps_doc *doc, unsigned flags, mcps_error *error)
 {
-    static const mcps__dialect *const dialects[] = {&mcps__hermes};
+    mcps_str text = doc->text;
+    mcps__scanner s = {text.data, text.data, text.data + text.size, flags, .error = error};
+    const mcps_value *root = mcps__parse_value(&s, doc);
 
-    for (size_t i = 0; name && i < MCPS__COUNT(dialects); i++)
-        if (strcmp(name, dialects[i]->name) == 0)
-            return dialects[i];
-    return NULL;
+    if (root && (mcps__peek(&s) || s.at < s.end))
+        mcps__scan_unexpected(&s, "the end of the text");
+    if (doc->duplicates.status != MCPS_OK)
+        return mcps__fail_nomem(error);
+    doc->root = s.status == MCPS_OK ? root : NULL;
+    return s.status;
 }
 
-const mcps__key *mcps__key_named(const mcps__key *keys, mcps_str name)
+mcps_status mcps__parse_config(mcps_doc *doc, const mcps__dialect *dialect, unsigned json_flags,
+                               mcps_error *error)
 {
-    for (; keys && keys->name; keys++)
-        if (keys->name[0] == mcps__byte(name, 0) && mcps__is(name, keys->name))
-            return keys;
-    return NULL;
+    if (dialect->syntax == MCPS__SYNTAX_JSON)
+        return parse_json(doc, dialect->read_flags | json_flags, error);
+    if (dialect->syntax == MCPS__SYNTAX_TOML)
+        return mcps__parse_toml(doc, &doc->root, error);
+    return mcps__parse_yaml_as(
+        doc, dialect->syntax == MCPS__SYNTAX_YAML_1_2 ? MCPS_READ_YAML_CORE : 0, &doc->root, error);
 }
 
-bool mcps__read_boolish(const mcps_value *value, bool *out)
+const mcps__dialect *mcps__form_for(const mcps__dialect *dialect, mcps_str text)
 {
-    mcps_str text = mcps__trim(mcps_text(value));
+    bool is_json = mcps__is_any(mcps__byte(text, mcps__span(text, " \t\r\n")), "{/");
 
-    *out = mcps__in_nocase(text, "true 1 yes on");
-    return (mcps__is_kind(value, MCPS_BOOLEAN) || mcps__is_string(value)) &&
-           (*out || mcps__in_nocase(text, "false 0 no off"));
-}
-
-mcps__setting mcps__setting_at(const mcps__setting *parent, size_t index)
-{
-    mcps__setting child = {parent,
-                           mcps_key_at(parent->written, index),
-                           index,
-                           mcps_at(parent->written, index),
-                           mcps_at(parent->value, index),
-                           NULL};
-
-    if (parent->spec && mcps__is_string(child.key))
-        child.spec = mcps__key_named(parent->spec->children, mcps_text(child.key));
-    return child;
-}
-
-mcps__setting mcps__setting_get(const mcps__setting *parent, const char *key)
-{
-    const mcps__member *member = mcps__find_member(parent->written, mcps_cstr(key));
-
-    return mcps__setting_at(parent,
-                            member ? (size_t)(member - parent->written->members) : SIZE_MAX);
-}
-
-void mcps__put_setting_path(mcps__buf *buf, const mcps__setting *setting, const mcps__setting *top,
-                            void (*put_key)(void *user, mcps__buf *buf,
-                                            const mcps__setting *setting),
-                            void *user)
-{
-    if (setting == top || !setting->parent)
-        return;
-    mcps__put_setting_path(buf, setting->parent, top, put_key, user);
-    if (!setting->key) {
-        mcps__putf(buf, "[%zu]", setting->index);
-        return;
-    }
-    if (setting->parent != top && setting->parent->parent)
-        mcps__putc(buf, '.');
-    if (put_key)
-        put_key(user, buf, setting);
-    else
-        mcps__put(buf, mcps__python_text(setting->key));
-}
-
-static void collect_fields(mcps_doc *doc, mcps_server *server, const mcps__setting *section)
-{
-    for (size_t i = 0; mcps__is_object(section->written) && i < section->written->size; i++) {
-        mcps__setting found = mcps__setting_at(section, i);
-        bool wanted = found.spec && (found.spec->field || found.spec->children);
-        mcps__setting *kept = wanted ? mcps__alloc(doc, sizeof *kept) : NULL;
-
-        if (!kept)
-            continue;
-        *kept = found;
-        if (found.spec->field)
-            server->fields[found.spec->field] = kept;
-        collect_fields(doc, server, kept);
-    }
-}
-
-static mcps_transport transport_of(const mcps_server *server)
-{
-    if (!server->fields[MCPS_FIELD_URL])
-        return MCPS_TRANSPORT_STDIO;
-    return mcps__string_is(mcps_server_get(server, MCPS_FIELD_TRANSPORT), "sse")
-               ? MCPS_TRANSPORT_SSE
-               : MCPS_TRANSPORT_HTTP;
-}
-
-static void collect_servers(mcps_config *config)
-{
-    const mcps_value *section = config->section.written;
-    mcps__key *entry_spec = mcps__alloc(config->derived, sizeof *entry_spec);
-    size_t count = 0;
-
-    for (size_t i = 0; mcps__is_object(section) && i < section->size; i++)
-        count += mcps__is_object(section->members[i].value);
-    config->servers = count ? mcps__alloc(config->derived, count * sizeof(mcps_server)) : NULL;
-    if (!config->servers || !entry_spec)
-        return;
-    *entry_spec =
-        (mcps__key){.name = "", .type = MCPS__TYPE_SECTION, .children = config->dialect->keys};
-    for (size_t i = 0; i < section->size; i++) {
-        if (!mcps__is_object(section->members[i].value))
-            continue;
-
-        mcps_server *server = &config->servers[config->count++];
-        *server = (mcps_server){.entry = mcps__setting_at(&config->section, i)};
-        server->entry.spec = entry_spec;
-        collect_fields(config->derived, server, &server->entry);
-        server->transport = transport_of(server);
-    }
-}
-
-mcps_status mcps__config_new(mcps_config **out, mcps_doc *doc, const mcps__dialect *dialect,
-                             const mcps_variables *variables, mcps_error *error)
-{
-    mcps_doc *derived = mcps__doc_derive(doc);
-    mcps_config *config = derived ? mcps__alloc(derived, sizeof *config) : NULL;
-    mcps_status status = MCPS_ERR_NOMEM;
-
-    if (config) {
-        *config = (mcps_config){dialect, doc, derived,
-                                .root = {.written = doc->root, .value = doc->root}};
-        config->section = mcps__setting_get(&config->root, dialect->root_key);
-        status = mcps__interpolate_into(derived, &config->section.value, variables);
-    }
-    if (status == MCPS_OK)
-        collect_servers(config);
-    status = mcps__doc_finish(&derived, derived, NULL, status);
-    *out = status == MCPS_OK ? config : NULL;
-    if (status == MCPS_ERR_LIMIT)
-        return mcps__fail(error, status, 0, "use fewer references",
-                          "with variables expanded, the config passes the limit of 256 MiB");
-    return status == MCPS_OK ? MCPS_OK : mcps__fail_nomem(error);
+    return dialect->json_form && is_json ? dialect->json_form : dialect;
 }
 
 mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dialect,
@@ -157,9 +49,19 @@ mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dial
 
     *out = NULL;
     if (!table)
-        return mcps__fail(error, MCPS_ERR_VALUE, 0, "use \"hermes\"", "no dialect has this name");
+        return mcps__fail(error, MCPS_ERR_VALUE, 0, "use a name such as \"hermes\" or \"vscode\"",
+                          "no dialect has this name");
 
-    mcps_status status = mcps_read_yaml(&doc, bytes, 0, allocator, error);
+    mcps_status status = mcps__open_text(&doc, bytes, 0, MCPS_MAX_CONFIG_BYTES, allocator, error);
+    if (status != MCPS_OK)
+        return status;
+    table = mcps__form_for(table, doc->text);
+    status = mcps__parse_config(doc, table,
+                                table->traits & MCPS__COMMENTS_UNCONFIRMED
+                                    ? MCPS_READ_COMMENTS | MCPS_READ_TRAILING_COMMAS
+                                    : 0,
+                                error);
+    status = mcps__finish_read(&doc, doc, doc->root, status, error);
     if (status == MCPS_OK)
         status = mcps__config_new(out, doc, table, variables, error);
     mcps_doc_release(doc);
@@ -184,7 +86,7 @@ const mcps_server *mcps_config_server(const mcps_config *config, size_t index)
 
 mcps_str mcps_server_name(const mcps_server *server)
 {
-    return mcps__python_text(server->entry.key);
+    return server->name;
 }
 
 mcps_transport mcps_server_transport(const mcps_server *server)
@@ -203,9 +105,24 @@ const mcps_value *mcps_server_get(const mcps_server *server, mcps_field field)
                                                                       : NULL;
 }
 
-bool mcps__server_is_enabled(const mcps_server *server)
+bool mcps_server_is_enabled(const mcps_server *server)
 {
-    bool enabled;
+    bool flag;
 
-    return !mcps__read_boolish(mcps_server_get(server, MCPS_FIELD_ENABLED), &enabled) || enabled;
+    if (server->is_listed_off ||
+        (mcps__read_boolish(mcps_server_get(server, MCPS_FIELD_DISABLED), &flag) && flag))
+        return false;
+    return !mcps__read_boolish(mcps_server_get(server, MCPS_FIELD_ENABLED), &flag) || flag;
+}
+
+bool mcps_server_seconds(const mcps_server *server, mcps_field field, double *out)
+{
+    const mcps_value *value = mcps_server_get(server, field);
+
+    if (!mcps__is_number(value))
+        return false;
+    *out = mcps__to_double(mcps_text(value));
+    if (server->fields[field]->spec->flags & MCPS__KEY_MILLISECONDS)
+        *out /= 1000;
+    return true;
 }

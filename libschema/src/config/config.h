@@ -19,7 +19,9 @@ mcps__setting mcps__setting_get(const mcps__setting *parent, const char *key);
 
 struct mcps_server {
     mcps__setting entry;
+    mcps_str name;
     mcps_transport transport;
+    bool is_listed_off;                             /* by the dialect's `off_list` or `on_list` */
     const mcps__setting *fields[MCPS__FIELD_COUNT]; /* NULL where absent */
 };
 
@@ -28,7 +30,9 @@ struct mcps_config {
     mcps_doc *doc;     /* the file */
     mcps_doc *derived; /* the model and the expanded values */
     mcps__setting root;
-    mcps__setting section; /* the servers' mapping */
+    mcps__setting section;          /* the servers' mapping or list */
+    const mcps__setting **sections; /* that one if it is there, and any others with servers */
+    size_t section_count;
     mcps_server *servers;
     size_t count;
 };
@@ -37,7 +41,23 @@ struct mcps_config {
 mcps_status mcps__config_new(mcps_config **out, mcps_doc *doc, const mcps__dialect *dialect,
                              const mcps_variables *variables, mcps_error *error);
 
-bool mcps__server_is_enabled(const mcps_server *server);
+/* The same, but an unset `${NAME:-default}` stays as written: it may be set on another machine. */
+mcps_status mcps__config_without_defaults(mcps_config **out, mcps_doc *doc,
+                                          const mcps__dialect *dialect,
+                                          const mcps_variables *variables, mcps_error *error);
+
+/* Sets the root of an opened document from its text, in a dialect's syntax. `json_flags` are
+ * accepted beside the dialect's own. A failure has an offset but no position. */
+mcps_status mcps__parse_config(mcps_doc *doc, const mcps__dialect *dialect, unsigned json_flags,
+                               mcps_error *error);
+
+/* The dialect itself, or its JSON form if it has one and the text is JSON. */
+const mcps__dialect *mcps__form_for(const mcps__dialect *dialect, mcps_str text);
+
+static inline bool mcps__server_is_enabled(const mcps_server *server)
+{
+    return mcps_server_is_enabled(server);
+}
 
 /* Writes a setting's dotted path from `top`, which is left out; NULL for the whole path. Each key
  * goes through `put_key`, or is written as it is if that is NULL. */

@@ -6,8 +6,10 @@
 #include "base/value.h"
 
 #include <mcpschema/config.h>
+#include <mcpschema/io.h>
 
-#define MCPS__FIELD_COUNT (MCPS_FIELD_EXCLUDE + 1)
+#define MCPS__FIELD_COUNT (MCPS_FIELD_TOOL_SETTINGS + 1)
+#define MCPS__FIELD_BIT(field) ((uint64_t)1 << (field))
 
 typedef enum mcps__type {
     MCPS__TYPE_STRING,
@@ -19,19 +21,37 @@ typedef enum mcps__type {
     MCPS__TYPE_TRUTHY,  /* Python's truth, so the string "false" is true */
     MCPS__TYPE_NUMBER,
     MCPS__TYPE_INTEGER,
+    MCPS__TYPE_BOOLEAN,
+    MCPS__TYPE_LIST, /* of anything */
+    MCPS__TYPE_MAP,  /* of anything */
+    MCPS__TYPE_ANY,
     MCPS__TYPE_SPECIAL /* a shape of its own, which its field's rules check */
 } mcps__type;
 
 enum {
     MCPS__KEY_STDIO_ONLY = 1 << 0,
     MCPS__KEY_HTTP_ONLY = 1 << 1,
-    MCPS__KEY_NOT_NULL = 1 << 2,     /* null does not mean the default */
-    MCPS__KEY_EMPTY_IS_OFF = 1 << 3, /* anything false or empty counts as absent */
-    MCPS__KEY_PARSES_TEXT = 1 << 4,  /* a number may be given as a string */
-    MCPS__KEY_CLAMPED = 1 << 5,      /* a number below `least` is raised to it */
-    MCPS__KEY_ABOVE_LEAST = 1 << 6,  /* a number must be greater than `least` */
-    MCPS__KEY_PUBLIC = 1 << 7,       /* its value is never a secret, so it may be shown */
-    MCPS__KEY_SECRET = 1 << 8        /* its value is a credential */
+    MCPS__KEY_NOT_NULL = 1 << 2,      /* null does not mean the default */
+    MCPS__KEY_EMPTY_IS_OFF = 1 << 3,  /* anything false or empty counts as absent */
+    MCPS__KEY_PARSES_TEXT = 1 << 4,   /* a number may be given as a string */
+    MCPS__KEY_CLAMPED = 1 << 5,       /* a number outside `least` and `most` is moved to them */
+    MCPS__KEY_ABOVE_LEAST = 1 << 6,   /* a number must be greater than `least` */
+    MCPS__KEY_PUBLIC = 1 << 7,        /* its value is never a secret, so it may be shown */
+    MCPS__KEY_SECRET = 1 << 8,        /* its value is a credential */
+    MCPS__KEY_REQUIRED = 1 << 9,      /* for the transports that it applies to */
+    MCPS__KEY_NOW_OPTIONAL = 1 << 10, /* required, but not by the latest releases */
+    MCPS__KEY_ALIAS = 1 << 11,        /* read, but another key is the one to write for its field */
+    MCPS__KEY_WINS = 1 << 12,         /* an alias that beats that key */
+    MCPS__KEY_RECENT = 1 << 13,       /* only the latest releases read it */
+    MCPS__KEY_UNCONFIRMED = 1 << 14,  /* seen in use, and no source says that it is read */
+    MCPS__KEY_MILLISECONDS = 1 << 15, /* any other timeout is in seconds */
+    MCPS__KEY_WITH_ARGS = 1 << 16,    /* a command that is one list with its arguments */
+    MCPS__KEY_OPEN = 1 << 17,         /* a section that has more keys than the table knows */
+    MCPS__KEY_OR_FALSE = 1 << 18,     /* `false` switches it off */
+    MCPS__KEY_OR_STRING = 1 << 19,    /* a list whose only item may stand alone */
+    MCPS__KEY_OR_NUMBERS = 1 << 20,   /* a mapping whose values may be numbers or null too */
+    MCPS__KEY_REFUSED = 1 << 21,      /* known only to be rejected; `example` says what to do */
+    MCPS__KEY_DEFINES = 1 << 22       /* stands in place of a command or an address */
 };
 
 /* Tables of keys end with one that has no name. */
@@ -40,25 +60,144 @@ typedef struct mcps__key {
     mcps__type type;
     unsigned flags;
     const char *example; /* a right value, as it would be written */
-    const char *effect;  /* what the client does with a wrong one; follows the client's name */
+    const char *effect;  /* what the client does with a wrong one; follows the client's name.
+                          * NULL for the dialect's `on_invalid` */
     mcps_field field;    /* 0 for a setting outside the model */
     const struct mcps__key *children;
     const char *choices;
     double least;
     const char *low_effect; /* for a number that is too small, if that differs */
+    double most;            /* 0 for no limit */
 } mcps__key;
+
+typedef enum mcps__syntax {
+    MCPS__SYNTAX_YAML_1_1,
+    MCPS__SYNTAX_YAML_1_2,
+    MCPS__SYNTAX_JSON,
+    MCPS__SYNTAX_TOML
+} mcps__syntax;
+
+/* What a client makes of an address with no word for its transport. */
+typedef enum mcps__untyped {
+    MCPS__UNTYPED_HTTP,
+    MCPS__UNTYPED_DETECTED, /* it finds out whether the server speaks HTTP or SSE */
+    MCPS__UNTYPED_SSE,
+    MCPS__UNTYPED_INVALID
+} mcps__untyped;
+
+/* The ways to write a reference, as bits. */
+typedef enum mcps__form {
+    MCPS__FORM_BRACED = 1 << 0,      /* ${NAME} */
+    MCPS__FORM_DEFAULT = 1 << 1,     /* ${NAME:-default} */
+    MCPS__FORM_BARE = 1 << 2,        /* $NAME */
+    MCPS__FORM_ENV = 1 << 3,         /* ${env:NAME} */
+    MCPS__FORM_INPUT = 1 << 4,       /* ${input:id} */
+    MCPS__FORM_FILE = 1 << 5,        /* ${file:path} */
+    MCPS__FORM_WORKSPACE = 1 << 6,   /* ${workspaceFolder} */
+    MCPS__FORM_EDITOR = 1 << 7,      /* ${userHome}, ${workspaceFolderBasename}, ${/} */
+    MCPS__FORM_COMMAND = 1 << 8,     /* ${command:id}, and the rest of VS Code's */
+    MCPS__FORM_PLAIN_ENV = 1 << 9,   /* {env:NAME} */
+    MCPS__FORM_PLAIN_FILE = 1 << 10, /* {file:path} */
+    MCPS__FORM_SECRETS = 1 << 11,    /* ${{ secrets.NAME }} */
+    MCPS__FORM_INPUTS = 1 << 12,     /* ${{ inputs.NAME }} */
+    MCPS__FORM_UNKNOWN = 1 << 13     /* anything else in `${` and `}` */
+} mcps__form;
+
+typedef struct mcps__variable_syntax {
+    unsigned forms;       /* those that the client expands; 0 if it has no variables */
+    unsigned unconfirmed; /* those that it may expand too */
+    uint64_t fields;      /* MCPS__FIELD_BIT() of each field where it does so; 0 for every string */
+    const char *open;     /* these two go around the name of an environment variable */
+    const char *close;
+    const char *unset; /* what the server gets for an unset one; NULL if that is not confirmed */
+} mcps__variable_syntax;
+
+/* A dialect's traits. */
+enum {
+    MCPS__SERVERS_IN_LIST = 1 << 0,      /* each with its MCPS_FIELD_NAME, and not in a mapping */
+    MCPS__SHARES_FILE = 1 << 1,          /* with other settings, so it may have no servers */
+    MCPS__BARE_SERVER = 1 << 2,          /* the whole file may be one server */
+    MCPS__COMMENTS_UNCONFIRMED = 1 << 3, /* it may or may not take comments and trailing commas */
+    MCPS__TAKES_BOM = 1 << 4,            /* for the others that is not confirmed */
+    MCPS__FAULTS_UNCONFIRMED = 1 << 5, /* no source says what it does with a key or type it lacks */
+    MCPS__TRANSPORTS_APART = 1 << 6,   /* a key of the other transport is invalid */
+    MCPS__DECLARES_VARIABLES = 1 << 7, /* only names in the entry's ENV and ENV_NAMES expand */
+    MCPS__URL_AS_WRITTEN = 1 << 8,     /* the address must be valid before variables expand */
+    MCPS__SWITCH_ENTRIES = 1 << 9,     /* `enabled` alone switches a server defined elsewhere */
+    MCPS__ANY_CLIENT = 1 << 10,        /* only what is wrong in every client is wrong */
+    MCPS__COERCES = 1 << 11,        /* it checks no schema, and uses a value as Python happens to */
+    MCPS__READS_DOTENV = 1 << 12,   /* variables also come from a `.env` beside the file */
+    MCPS__SCREENS_SHELLS = 1 << 13, /* it refuses some shell scripts */
+    MCPS__FOLDS_NAMES = 1 << 14,    /* names that differ in punctuation share a tool prefix */
+    MCPS__GLOB_FILTERS = 1 << 15,   /* filters hold globs, and not only names */
+    MCPS__INCLUDE_WINS = 1 << 16,   /* otherwise the exclude list applies after it */
+    MCPS__QUOTED_SCALARS = 1 << 17  /* it converts a number or a boolean that is in quotes */
+};
 
 typedef struct mcps__dialect {
     const char *name;
     const char *client;
     const char *root_key;
     const mcps__key *keys;
+    const char *file; /* where such a file usually is */
+    mcps__syntax syntax;
+    unsigned read_flags; /* MCPS_READ_COMMENTS and MCPS_READ_TRAILING_COMMAS, if it takes them */
+    unsigned traits;
+    const struct mcps__dialect *json_form; /* the same client's, for its JSON files */
+
+    const mcps__key *root_keys; /* those beside the servers that belong with them */
+    const char *projects_key;   /* a root mapping whose values each have a `root_key` too */
+    const char *inner_key;      /* under the root key, another place for servers */
+    const char *off_list; /* dotted, from beside the root key: names of servers that are off */
+    const char *on_list;  /* the same, for the only ones that are on */
+    const char *root_restrictions; /* root keys that filter or gate tools, outside the model */
+
+    /* By mcps_transport: the words for it under the key of MCPS_FIELD_TRANSPORT, with the one to
+     * write first. NULL where no word is written. */
+    const char *transport_words[MCPS_TRANSPORT_OTHER + 1];
+    unsigned transports; /* 1 << mcps_transport, for each that it speaks */
+    mcps__untyped untyped_url;
+    const char *other_schemes; /* of an address, beside http and https */
+
+    mcps__variable_syntax variables;
+    const char *reserved_names; /* of servers that it skips; separated by commas */
+    const char *dropped_env;    /* names that it removes from a server's environment */
+
+    /* What it does, following its name. */
+    const char *on_invalid;     /* with an entry that does not fit */
+    const char *on_unknown_key; /* NULL if it says nothing */
 } mcps__dialect;
 
-extern const mcps__dialect mcps__hermes;
+extern const mcps__dialect mcps__hermes, mcps__claude_code, mcps__claude_desktop, mcps__cursor,
+    mcps__vscode, mcps__windsurf, mcps__gemini, mcps__cline, mcps__roo, mcps__zed, mcps__opencode,
+    mcps__codex, mcps__goose, mcps__continue;
 
+/* These two have names, but are not listed: Continue's JSON files, and an unknown client's. */
+extern const mcps__dialect mcps__continue_json, mcps__generic;
+
+/* One for each client; NULL past the last. */
+const mcps__dialect *mcps__dialect_at(size_t index);
 const mcps__dialect *mcps__dialect_named(const char *name);
 const mcps__key *mcps__key_named(const mcps__key *keys, mcps_str name);
+
+/* The key to write for a field, or NULL. `*section`, if asked for, is the key that it lies under,
+ * or NULL. */
+const mcps__key *mcps__key_for(const mcps__dialect *dialect, mcps_field field,
+                               const mcps__key **section);
+
+/* The word to write for a transport; empty if the client has none. */
+mcps_str mcps__transport_word(const mcps__dialect *dialect, mcps_transport transport);
+
+/* False if the word is none of this client's. */
+bool mcps__transport_named(const mcps__dialect *dialect, mcps_str word, mcps_transport *out);
+
+/* True if the client expands references in a field; 0 stands for a setting outside the model. */
+bool mcps__expands_in(const mcps__dialect *dialect, mcps_field field);
+
+static inline bool mcps__is_yaml(const mcps__dialect *dialect)
+{
+    return dialect->syntax == MCPS__SYNTAX_YAML_1_1 || dialect->syntax == MCPS__SYNTAX_YAML_1_2;
+}
 
 /* Reads a boolean, or a string that spells one. False if the value is neither. */
 bool mcps__read_boolish(const mcps_value *value, bool *out);

@@ -1,9 +1,6 @@
 /* hermes-agent 0.20.0, and the keys that later versions added. */
-#include "config/dialect.h"
+#include "config/table.h"
 
-#define STDIO MCPS__KEY_STDIO_ONLY
-#define HTTP MCPS__KEY_HTTP_ONLY
-#define PUBLIC MCPS__KEY_PUBLIC
 #define NOT_NULL MCPS__KEY_NOT_NULL
 #define OPTIONAL MCPS__KEY_EMPTY_IS_OFF
 #define LENIENT (MCPS__KEY_PARSES_TEXT | MCPS__KEY_PUBLIC)
@@ -40,14 +37,18 @@ static const mcps__key tools[] = {
 };
 
 static const mcps__key oauth[] = {
-    {"client_id", MCPS__TYPE_STRING, 0, "\"my-client\"", .effect = LOGIN_FAILS},
-    {"client_secret", MCPS__TYPE_STRING, MCPS__KEY_SECRET, "${CLIENT_SECRET}",
-     .effect = LOGIN_FAILS},
+    {"client_id", MCPS__TYPE_STRING, 0, "\"my-client\"", LOGIN_FAILS,
+     .field = MCPS_FIELD_OAUTH_CLIENT_ID},
+    {"client_secret", MCPS__TYPE_STRING, MCPS__KEY_SECRET, "${CLIENT_SECRET}", LOGIN_FAILS,
+     .field = MCPS_FIELD_OAUTH_CLIENT_SECRET},
     {"client_name", MCPS__TYPE_STRING, PUBLIC, "\"My agent\"", .effect = LOGIN_FAILS},
-    {"scope", MCPS__TYPE_STRING, PUBLIC | OPTIONAL, "\"read write\"", .effect = LOGIN_FAILS},
-    {"redirect_port", MCPS__TYPE_INTEGER, LENIENT, "8765", LOGIN_FAILS, .least = 0},
+    {"scope", MCPS__TYPE_STRING, PUBLIC | OPTIONAL, "\"read write\"", LOGIN_FAILS,
+     .field = MCPS_FIELD_OAUTH_SCOPES},
+    {"redirect_port", MCPS__TYPE_INTEGER, LENIENT, "8765", LOGIN_FAILS, MCPS_FIELD_OAUTH_PORT,
+     .least = 0},
     {"redirect_host", MCPS__TYPE_STRING, PUBLIC, "localhost", .effect = LOGIN_FAILS},
-    {"redirect_uri", MCPS__TYPE_STRING, 0, "https://example.com/callback", .effect = LOGIN_FAILS},
+    {"redirect_uri", MCPS__TYPE_STRING, 0, "https://example.com/callback", LOGIN_FAILS,
+     .field = MCPS_FIELD_OAUTH_REDIRECT_URI},
     {"token_endpoint_auth_method", MCPS__TYPE_CHOICE, PUBLIC, "client_secret_post", LOGIN_FAILS,
      .choices = "none client_secret_post client_secret_basic private_key_jwt"},
     {"timeout", MCPS__TYPE_NUMBER, MCPS__KEY_PARSES_TEXT | POSITIVE, "300", LOGIN_FAILS,
@@ -132,7 +133,8 @@ static const mcps__key server[] = {
      .field = MCPS_FIELD_LAZY},
     {"trust", MCPS__TYPE_CHOICE, PUBLIC, "untrusted", "warns and treats the server as untrusted",
      MCPS_FIELD_TRUST, .choices = "full untrusted"},
-    {"supports_parallel_tool_calls", MCPS__TYPE_BOOLISH, PUBLIC, "true", .effect = STAYS_OFF},
+    {"supports_parallel_tool_calls", MCPS__TYPE_BOOLISH, PUBLIC, "true", STAYS_OFF,
+     .field = MCPS_FIELD_PARALLEL_CALLS},
     {"tools", MCPS__TYPE_SECTION, OPTIONAL, "{include: [\"get_*\"]}",
      "fails to start this server, and with `lazy: true` every server", .children = tools},
     {"sampling", MCPS__TYPE_SECTION, NOT_NULL, "{enabled: false}", HANGS, .children = sampling},
@@ -150,4 +152,12 @@ const mcps__dialect mcps__hermes = {
     .client = "Hermes",
     .root_key = "mcp_servers",
     .keys = server,
+    .file = ".hermes/config.yaml",
+    .syntax = MCPS__SYNTAX_YAML_1_1,
+    .traits = MCPS__SHARES_FILE | MCPS__TAKES_BOM | MCPS__COERCES | MCPS__READS_DOTENV |
+              MCPS__SCREENS_SHELLS | MCPS__FOLDS_NAMES | MCPS__GLOB_FILTERS | MCPS__INCLUDE_WINS,
+    .transport_words = {[MCPS_TRANSPORT_SSE] = "sse"},
+    .transports = ALL_TRANSPORTS,
+    .variables = {MCPS__FORM_BRACED | MCPS__FORM_ENV, 0, 0, "${", "}", STAYS},
+    .on_invalid = FAILS,
 };

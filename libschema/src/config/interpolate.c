@@ -1,6 +1,7 @@
 #include "config/interpolate.h"
 
 #include "base/unicode.h"
+#include "config/variables.h"
 
 #include <mcpschema/config.h>
 
@@ -9,6 +10,8 @@ typedef struct expander {
     const mcps_variables *variables;
     mcps__buf text;
     size_t total_bytes;
+    const mcps__expansion *how; /* NULL for `${NAME}` and `${env:NAME}` in every string */
+    const mcps_value *own;      /* variables that the entry defines for itself */
 } expander;
 
 bool mcps__next_reference(mcps_str *rest, mcps__reference *reference)
@@ -42,23 +45,48 @@ bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *val
     return variables && name.size && variables->lookup(variables->user, name, value);
 }
 
+/* Finds the next reference that has a value. */
+static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_str *value)
+{
+    mcps__reference reference;
+    mcps__variable variable;
+
+    while (!e->how && mcps__next_reference(rest, &reference)) {
+        *whole = reference.whole;
+        if (mcps__look_up(e->variables, reference.name, value))
+            return true;
+    }
+    while (e->how && mcps__next_variable(e->how->dialect, rest, &variable)) {
+        const mcps__member *own = mcps__find_member(e->own, variable.name);
+
+        *whole = variable.whole;
+        *value = own ? mcps_text(own->value) : variable.fallback;
+        if (variable.kind != MCPS__VARIABLE_ENVIRONMENT)
+            continue;
+        if (own || mcps__look_up(e->variables, variable.name, value))
+            return true;
+        *value = variable.fallback;
+        if (variable.form == MCPS__FORM_DEFAULT && e->how->uses_defaults)
+            return true;
+    }
+    return false;
+}
+
 static const mcps_value *expand_string(expander *e, const mcps_value *string)
 {
     mcps_str rest = mcps_text(string);
     const char *copied = rest.data;
-    mcps__reference reference;
+    mcps_str whole;
     mcps_str value;
 
     e->text.size = 0;
-    while (e->text.status == MCPS_OK && mcps__next_reference(&rest, &reference)) {
-        if (!mcps__look_up(e->variables, reference.name, &value))
-            continue;
+    while (e->text.status == MCPS_OK && next_value(e, &rest, &whole, &value)) {
         if (value.size > MCPS_MAX_DUMP_BYTES - e->total_bytes) {
             mcps__buf_fail(&e->text, MCPS_ERR_LIMIT);
             break;
         }
         e->total_bytes += value.size;
-        mcps__put(&e->text, mcps__between(copied, reference.whole.data));
+        mcps__put(&e->text, mcps__between(copied, whole.data));
         mcps__put(&e->text, value);
         copied = rest.data;
     }
@@ -82,10 +110,46 @@ static const mcps_value *expand(expander *e, const mcps_value *value)
 mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
                                    const mcps_variables *variables)
 {
-    expander e = {doc, variables, mcps__buf_make(&doc->allocator), 0};
+    expander e = {doc, variables, .text = mcps__buf_make(&doc->allocator)};
 
     if (variables)
         *value = expand(&e, *value);
+
+    mcps_status status = mcps__buf_finish(&e.text);
+    return doc->out_of_memory ? MCPS_ERR_NOMEM : status;
+}
+
+static const mcps_value *expand_section(expander *e, const mcps_value *section,
+                                        const mcps__key *keys)
+{
+    mcps__rebuild rebuild = {e->doc, section, NULL};
+
+    for (size_t i = 0; i < section->size; i++) {
+        const mcps__key *key = mcps__key_named(keys, mcps_text(mcps_key_at(section, i)));
+        const mcps_value *value = mcps_at(section, i);
+
+        if (key && key->children && mcps__is_object(value))
+            value = expand_section(e, value, key->children);
+        else if (mcps__expands_in(e->how->dialect, key ? key->field : 0))
+            value = expand(e, value);
+        mcps__rebuild_set(&rebuild, i, value);
+    }
+    return mcps__rebuild_finish(&rebuild);
+}
+
+mcps_status mcps__interpolate_entry(mcps_doc *doc, const mcps_value **entry, mcps__expansion *how)
+{
+    expander e = {doc, how->variables, mcps__buf_make(&doc->allocator), how->total_bytes,
+                  .how = how};
+
+    if (how->dialect->traits & MCPS__DECLARES_VARIABLES)
+        e.own = mcps_get(*entry, mcps__key_for(how->dialect, MCPS_FIELD_ENV, NULL)->name);
+    /* Such a client takes whatever stands between the braces for a name. */
+    if (how->dialect->traits & MCPS__COERCES)
+        e.how = NULL;
+    if (how->variables)
+        *entry = e.how ? expand_section(&e, *entry, how->dialect->keys) : expand(&e, *entry);
+    how->total_bytes = e.total_bytes;
 
     mcps_status status = mcps__buf_finish(&e.text);
     return doc->out_of_memory ? MCPS_ERR_NOMEM : status;

@@ -2,7 +2,7 @@
 #ifndef MCPS_CONFIG_INTERPOLATE_H
 #define MCPS_CONFIG_INTERPOLATE_H
 
-#include "base/value.h"
+#include "config/dialect.h"
 
 typedef struct mcps__reference {
     mcps_str whole; /* from `$` to `}` */
@@ -20,5 +20,16 @@ bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *val
 /* As mcps_interpolate(), into an existing document. */
 mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
                                    const mcps_variables *variables);
+
+/* How the entries of one config are expanded. */
+typedef struct mcps__expansion {
+    const mcps__dialect *dialect;
+    const mcps_variables *variables;
+    bool uses_defaults; /* otherwise an unset `${NAME:-default}` stays as written */
+    size_t total_bytes;
+} mcps__expansion;
+
+/* Expands an entry in its dialect's forms, in the fields where its client does. */
+mcps_status mcps__interpolate_entry(mcps_doc *doc, const mcps_value **entry, mcps__expansion *how);
 
 #endif

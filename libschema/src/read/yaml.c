@@ -26,6 +26,7 @@ typedef struct loader {
     mcps_doc *doc;
     mcps_error *error;
     mcps_status status;
+    bool is_core;
     yaml_parser_t parser;
     yaml_event_t event;
     size_t cursor_index; /* libyaml counts characters; these two follow it in bytes */
@@ -145,8 +146,9 @@ static bool load_scalar(loader *l, node *out)
     mcps_kind kind = MCPS_NULL;
 
     if (implicit)
-        out->tag = mcps__yaml_resolve(text);
-    mcps_status status = mcps__yaml_construct(&l->scratch, &kind, out->tag, text);
+        out->tag = l->is_core ? mcps__yaml_resolve_core(text) : mcps__yaml_resolve(text);
+    mcps_status status = l->is_core ? mcps__yaml_construct_core(&l->scratch, &kind, out->tag, text)
+                                    : mcps__yaml_construct(&l->scratch, &kind, out->tag, text);
     if (l->scratch.status != MCPS_OK)
         return out_of_memory(l);
     if (status == MCPS_ERR_LIMIT)
@@ -379,9 +381,16 @@ static const mcps_value *load_stream(loader *l)
 
 mcps_status mcps__parse_yaml(mcps_doc *doc, const mcps_value **root, mcps_error *error)
 {
+    return mcps__parse_yaml_as(doc, 0, root, error);
+}
+
+mcps_status mcps__parse_yaml_as(mcps_doc *doc, unsigned flags, const mcps_value **root,
+                                mcps_error *error)
+{
     loader l = {
         .doc = doc,
         .error = error,
+        .is_core = flags & MCPS_READ_YAML_CORE,
         .anchor_names = mcps__trie_make(&doc->allocator),
         .anchors = mcps__buf_make(&doc->allocator),
         .scratch = mcps__buf_make(&doc->allocator),
@@ -414,6 +423,6 @@ mcps_status mcps_read_yaml(mcps_doc **out, mcps_str bytes, unsigned flags,
 
     if (status != MCPS_OK)
         return status;
-    status = mcps__parse_yaml(*out, &root, error);
+    status = mcps__parse_yaml_as(*out, flags, &root, error);
     return mcps__finish_read(out, *out, root, status, error);
 }

@@ -7,6 +7,10 @@
 /* Sets `*root` from the text of an opened document. A failure has an offset but no position. */
 mcps_status mcps__parse_yaml(mcps_doc *doc, const mcps_value **root, mcps_error *error);
 
+/* The same, with the flags of mcps_read_yaml(). */
+mcps_status mcps__parse_yaml_as(mcps_doc *doc, unsigned flags, const mcps_value **root,
+                                mcps_error *error);
+
 /* The tags of YAML 1.1 that a safe loader knows. */
 typedef enum mcps__yaml_tag {
     MCPS__TAG_UNKNOWN,
@@ -31,10 +35,17 @@ mcps__yaml_tag mcps__yaml_tag_named(const char *uri);
 /* The type that YAML 1.1 gives an unquoted scalar. */
 mcps__yaml_tag mcps__yaml_resolve(mcps_str plain);
 
+/* The type that the core schema of YAML 1.2 gives one. `<<` still merges, as in most loaders. */
+mcps__yaml_tag mcps__yaml_resolve_core(mcps_str plain);
+
 /* Writes the value's text and sets its kind. MCPS_ERR_SYNTAX if the scalar does not fit its tag,
  * MCPS_ERR_LIMIT for an integer that is too long. */
 mcps_status mcps__yaml_construct(mcps__buf *out, mcps_kind *kind, mcps__yaml_tag tag,
                                  mcps_str text);
+
+/* The same for the core schema, where `010` is ten and `0o10` is eight. */
+mcps_status mcps__yaml_construct_core(mcps__buf *out, mcps_kind *kind, mcps__yaml_tag tag,
+                                      mcps_str text);
 
 /* Python's own limit on the digits of an integer that is converted to or from text. */
 #define MCPS__YAML_MAX_DIGITS 4300

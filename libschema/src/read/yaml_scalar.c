@@ -1,4 +1,4 @@
-/* YAML 1.1 scalars, typed and converted as PyYAML does it. */
+/* YAML 1.1 scalars, typed and converted as PyYAML does it, and those of the 1.2 core schema. */
 #include "read/yaml_read.h"
 
 #include "base/number.h"
@@ -181,6 +181,34 @@ mcps__yaml_tag mcps__yaml_resolve(mcps_str plain)
     return mcps__is(plain, "=") ? MCPS__TAG_VALUE : MCPS__TAG_STR;
 }
 
+mcps__yaml_tag mcps__yaml_resolve_core(mcps_str plain)
+{
+    mcps_str rest = plain;
+
+    if (plain.size == 0 || mcps__in(plain, "~ null Null NULL"))
+        return MCPS__TAG_NULL;
+    if (mcps__in(plain, "true True TRUE false False FALSE"))
+        return MCPS__TAG_BOOL;
+    if (mcps__is(plain, "<<"))
+        return MCPS__TAG_MERGE;
+    take_one(&rest, "+-");
+    if (only(rest, DIGITS) ||
+        (mcps__starts(plain, "0o") && only(mcps__from(plain, 2), "01234567")) ||
+        (mcps__starts(plain, "0x") && only(mcps__from(plain, 2), DIGITS "abcdefABCDEF")))
+        return MCPS__TAG_INT;
+    if (mcps__in(plain, ".nan .NaN .NAN") || mcps__in(rest, ".inf .Inf .INF"))
+        return MCPS__TAG_FLOAT;
+
+    size_t digits = take_run(&rest, DIGITS);
+    if (take_one(&rest, "."))
+        digits += take_run(&rest, DIGITS);
+    if (take_one(&rest, "eE")) {
+        take_one(&rest, "+-");
+        digits = take_run(&rest, DIGITS) ? digits : 0;
+    }
+    return digits && rest.size == 0 ? MCPS__TAG_FLOAT : MCPS__TAG_STR;
+}
+
 /* As Python's str() shows a date or a datetime. */
 static mcps_status put_timestamp(mcps__buf *out, mcps_str text)
 {
@@ -237,7 +265,7 @@ static bool read_digits(big_integer *n, mcps_str digits, int base)
     return digits.size > mcps__span(digits, "_");
 }
 
-static mcps_status put_int(mcps__buf *out, mcps_str text)
+static mcps_status put_int(mcps__buf *out, mcps_str text, bool is_core)
 {
     bool negative = mcps__starts(text, "-");
     big_integer n;
@@ -248,9 +276,11 @@ static mcps_status put_int(mcps__buf *out, mcps_str text)
     if (text.size > MCPS__YAML_MAX_DIGITS)
         return MCPS_ERR_LIMIT;
     int base = mcps__starts(text, "0b") ? 2 : mcps__starts(text, "0x") ? 16 : 10;
+    if (is_core && mcps__starts(text, "0o"))
+        base = 8;
     if (base != 10)
         text = mcps__from(text, 2);
-    else if (mcps__starts(text, "0"))
+    else if (!is_core && mcps__starts(text, "0"))
         base = 8;
     mcps_str head = mcps__slice(text, 0, mcps__find_any(text, ":"));
     if (!read_digits(&n, head, base))
@@ -318,7 +348,7 @@ mcps_status mcps__yaml_construct(mcps__buf *out, mcps_kind *kind, mcps__yaml_tag
         return mcps__in_nocase(text, "yes true on no false off") ? MCPS_OK : MCPS_ERR_SYNTAX;
     case MCPS__TAG_INT:
         *kind = MCPS_INTEGER;
-        return put_int(out, text);
+        return put_int(out, text, false);
     case MCPS__TAG_FLOAT:
         *kind = MCPS_REAL;
         return put_float(out, text);
@@ -337,4 +367,14 @@ mcps_status mcps__yaml_construct(mcps__buf *out, mcps_kind *kind, mcps__yaml_tag
     default:
         return MCPS_ERR_SYNTAX;
     }
+}
+
+mcps_status mcps__yaml_construct_core(mcps__buf *out, mcps_kind *kind, mcps__yaml_tag tag,
+                                      mcps_str text)
+{
+    if (tag != MCPS__TAG_INT)
+        return mcps__yaml_construct(out, kind, tag, text);
+    out->size = 0;
+    *kind = MCPS_INTEGER;
+    return put_int(out, text, true);
 }

@@ -1,0 +1,101 @@
+/* Look-ups in the dialects' tables. */
+#include "config/dialect.h"
+
+#include "base/unicode.h"
+
+const mcps__dialect *mcps__dialect_at(size_t index)
+{
+    static const mcps__dialect *const dialects[] = {
+        &mcps__hermes,   &mcps__claude_code, &mcps__claude_desktop, &mcps__cursor,   &mcps__vscode,
+        &mcps__windsurf, &mcps__gemini,      &mcps__cline,          &mcps__roo,      &mcps__zed,
+        &mcps__opencode, &mcps__codex,       &mcps__goose,          &mcps__continue,
+    };
+
+    return index < MCPS__COUNT(dialects) ? dialects[index] : NULL;
+}
+
+const char *mcps_dialect_name(size_t index)
+{
+    const mcps__dialect *dialect = mcps__dialect_at(index);
+
+    return dialect ? dialect->name : NULL;
+}
+
+const mcps__dialect *mcps__dialect_named(const char *name)
+{
+    const mcps__dialect *dialect;
+
+    for (size_t i = 0; name && (dialect = mcps__dialect_at(i)) != NULL; i++) {
+        if (strcmp(name, dialect->name) == 0)
+            return dialect;
+        if (dialect->json_form && strcmp(name, dialect->json_form->name) == 0)
+            return dialect->json_form;
+    }
+    return name && strcmp(name, mcps__generic.name) == 0 ? &mcps__generic : NULL;
+}
+
+static bool is_written_for(const mcps__key *key, mcps_field field)
+{
+    return key->field == field && !(key->flags & MCPS__KEY_ALIAS);
+}
+
+const mcps__key *mcps__key_for(const mcps__dialect *dialect, mcps_field field,
+                               const mcps__key **section)
+{
+    if (section)
+        *section = NULL;
+    for (const mcps__key *key = dialect->keys; field && key->name; key++) {
+        if (is_written_for(key, field))
+            return key;
+        for (const mcps__key *inner = key->children; inner && inner->name; inner++) {
+            if (!is_written_for(inner, field) || (key->flags & MCPS__KEY_ALIAS))
+                continue;
+            if (section)
+                *section = key;
+            return inner;
+        }
+    }
+    return NULL;
+}
+
+mcps_str mcps__transport_word(const mcps__dialect *dialect, mcps_transport transport)
+{
+    mcps_str words = mcps_cstr(dialect->transport_words[transport]);
+
+    return mcps__slice(words, 0, mcps__find_any(words, " "));
+}
+
+bool mcps__transport_named(const mcps__dialect *dialect, mcps_str word, mcps_transport *out)
+{
+    for (size_t i = 0; i < MCPS__COUNT(dialect->transport_words); i++) {
+        if (dialect->transport_words[i] && mcps__in(word, dialect->transport_words[i])) {
+            *out = (mcps_transport)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool mcps__expands_in(const mcps__dialect *dialect, mcps_field field)
+{
+    const mcps__variable_syntax *syntax = &dialect->variables;
+
+    return syntax->forms && (!syntax->fields || (syntax->fields & MCPS__FIELD_BIT(field)));
+}
+
+const mcps__key *mcps__key_named(const mcps__key *keys, mcps_str name)
+{
+    for (; keys && keys->name; keys++)
+        if (keys->name[0] == mcps__byte(name, 0) && mcps__is(name, keys->name))
+            return keys;
+    return NULL;
+}
+
+bool mcps__read_boolish(const mcps_value *value, bool *out)
+{
+    mcps_str text = mcps__trim(mcps_text(value));
+
+    *out = mcps__in_nocase(text, "true 1 yes on");
+    return (mcps__is_kind(value, MCPS_BOOLEAN) || mcps__is_string(value)) &&
+           (*out || mcps__in_nocase(text, "false 0 no off"));
+}

@@ -1,0 +1,45 @@
+/* Goose 1.45, and what later source adds. */
+#include "config/table.h"
+
+static const mcps__key server[] = {
+    {SWITCH("enabled", REQUIRED, ENABLED)},
+    {TYPE(REQUIRED)},
+    {TEXT("name", PUBLIC | REQUIRED | MCPS__KEY_NOW_OPTIONAL, NAME)},
+    {TEXT("description", 0, DESCRIPTION)},
+    {COMMAND("cmd")},
+    {ARGS(REQUIRED)},
+    {CWD(0)},
+    {URL("uri", REQUIRED)},
+    {HEADERS("headers")},
+    {TEXT_MAP("envs", 0, ENV)},
+    {TEXT_MAP("env", STDIO | ALIAS | MCPS__KEY_RECENT, ENV)},
+    {KEY("env_keys", STRING_LIST, 0, "[\"API_TOKEN\"]", ENV_NAMES)},
+    {TEXT("socket", HTTP, NONE)},
+    {TEXT("client_id", HTTP, OAUTH_CLIENT_ID)},
+    {TEXT("client_secret_key", HTTP, NONE)},
+    {TEXTS("scopes", HTTP | PUBLIC, OAUTH_SCOPES)},
+    {KEY("timeout", INTEGER, PUBLIC, "300", TIMEOUT)},
+    {SWITCH("bundled", 0, NONE)},
+    {TEXTS("available_tools", PUBLIC, INCLUDE)},
+    {TEXT("display_name", PUBLIC, NONE)},
+    {0},
+};
+
+const mcps__dialect mcps__goose = {
+    .name = "goose",
+    .client = "Goose",
+    .root_key = "extensions",
+    .keys = server,
+    .file = ".config/goose/config.yaml",
+    .syntax = MCPS__SYNTAX_YAML_1_2,
+    .traits = MCPS__SHARES_FILE | MCPS__DECLARES_VARIABLES,
+    .transport_words = {"stdio", "streamable_http", NULL,
+                        "builtin platform frontend inline_python"},
+    .transports = NO_SSE,
+    .untyped_url = MCPS__UNTYPED_INVALID,
+    .variables = {MCPS__FORM_BRACED | MCPS__FORM_BARE, 0,
+                  IN(URL) | IN(HEADERS) | IN(CWD) | IN(OAUTH_CLIENT_ID) | IN(NONE), "${", "}",
+                  STAYS},
+    .dropped_env = "PATH PYTHONPATH NODE_OPTIONS LD_PRELOAD LD_LIBRARY_PATH CLASSPATH TEMP TMP",
+    .on_invalid = "skips the entry, and says so only in its log",
+};

@@ -1,0 +1,84 @@
+/* VS Code. */
+#include "config/table.h"
+
+static const mcps__key filesystem[] = {
+    {TEXTS("allowWrite", PUBLIC, NONE)},
+    {TEXTS("denyRead", PUBLIC, NONE)},
+    {TEXTS("denyWrite", PUBLIC, NONE)},
+    {0},
+};
+
+static const mcps__key network[] = {
+    {TEXTS("allowedDomains", PUBLIC, NONE)},
+    {TEXTS("deniedDomains", PUBLIC, NONE)},
+    {0},
+};
+
+static const mcps__key sandbox[] = {
+    {SECTION("filesystem", 0, NONE, filesystem)},
+    {SECTION("network", 0, NONE, network)},
+    {0},
+};
+
+static const mcps__key oauth[] = {
+    {TEXT("clientId", REQUIRED, OAUTH_CLIENT_ID)},
+    {0},
+};
+
+static const mcps__key debug[] = {
+    {CHOICE("type", 0, NONE, "node debugpy")},
+    {TEXT("debugpyPath", PUBLIC, NONE)},
+    {0},
+};
+
+static const mcps__key dev[] = {
+    {TEXTS("watch", PUBLIC | MCPS__KEY_OR_STRING, NONE)},
+    {SECTION("debug", STDIO, NONE, debug)},
+    {0},
+};
+
+static const mcps__key server[] = {
+    {TYPE(0)},
+    {COMMAND("command")},
+    {ARGS(0)},
+    {CWD(0)},
+    {TEXT_MAP("env", STDIO | MCPS__KEY_OR_NUMBERS, ENV)},
+    {TEXT("envFile", STDIO | PUBLIC, ENV_FILE)},
+    {SWITCH("sandboxEnabled", STDIO, NONE)},
+    {SECTION("sandbox", STDIO, NONE, sandbox)},
+    {URL("url", REQUIRED)},
+    {HEADERS("headers")},
+    {SECTION("oauth", HTTP, OAUTH, oauth)},
+    {SECTION("dev", 0, NONE, dev)},
+    {ANYTHING("gallery", 0)},
+    {ANYTHING("version", PUBLIC)},
+    {0},
+};
+
+static const mcps__key root[] = {
+    {KEY("inputs", LIST, 0, NULL, NONE)},
+    {KEY("sandbox", MAP, 0, NULL, NONE)},
+    {0},
+};
+
+const mcps__dialect mcps__vscode = {
+    .name = "vscode",
+    .client = "VS Code",
+    .root_key = "servers",
+    .keys = server,
+    .file = ".vscode/mcp.json",
+    .syntax = MCPS__SYNTAX_JSON,
+    .read_flags = JSONC,
+    .traits = MCPS__TAKES_BOM,
+    .root_keys = root,
+    .root_restrictions = "sandbox",
+    .transport_words = {"stdio", "http", "sse"},
+    .transports = ALL_TRANSPORTS,
+    .untyped_url = MCPS__UNTYPED_DETECTED,
+    .other_schemes = "unix pipe",
+    .variables = {MCPS__FORM_ENV | MCPS__FORM_INPUT | MCPS__FORM_WORKSPACE | MCPS__FORM_EDITOR |
+                      MCPS__FORM_COMMAND,
+                  0, 0, "${env:", "}", NULL},
+    .on_invalid = "marks the entry as invalid",
+    .on_unknown_key = "underlines it",
+};

@@ -1,0 +1,36 @@
+/* Zed. */
+#include "config/table.h"
+
+static const mcps__key oauth[] = {
+    {TEXT("client_id", REQUIRED | UNCONFIRMED, OAUTH_CLIENT_ID)},
+    {TEXT("client_secret", SECRET | UNCONFIRMED, OAUTH_CLIENT_SECRET)},
+    {0},
+};
+
+static const mcps__key server[] = {
+    {COMMAND("command")},
+    {ARGS(REQUIRED | MCPS__KEY_NOW_OPTIONAL)},
+    {ENV("env")},
+    {URL("url", REQUIRED)},
+    {HEADERS("headers")},
+    {SECTION("oauth", HTTP | UNCONFIRMED, OAUTH, oauth)},
+    {KEY("timeout", INTEGER, PUBLIC, "60", TIMEOUT)},
+    {SWITCH("enabled", 0, ENABLED)},
+    {SWITCH("remote", 0, NONE)},
+    {ANYTHING("settings", MCPS__KEY_DEFINES)},
+    {ANYTHING("source", PUBLIC)},
+    {0},
+};
+
+const mcps__dialect mcps__zed = {
+    .name = "zed",
+    .client = "Zed",
+    .root_key = "context_servers",
+    .keys = server,
+    .file = ".zed/settings.json",
+    .syntax = MCPS__SYNTAX_JSON,
+    .read_flags = JSONC,
+    .traits = MCPS__SHARES_FILE,
+    .transports = NO_SSE,
+    .on_invalid = "skips the server, and says so only in its log",
+};
