@@ -3,6 +3,8 @@
 #include "rules/rules.h"
 #include "tool/dump.h"
 
+#include <mcpschema/io.h>
+
 const mcpl_rule *mcpl_dump_rule_at(size_t index)
 {
     (void)index;
