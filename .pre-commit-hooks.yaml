@@ -1,13 +1,25 @@
 - id: mcp-lint
   name: mcp-lint
-  description: Finds MCP mistakes in Hermes configs. Builds the program when it is installed.
+  description: Finds mistakes in MCP clients' configs. Builds the program when it is installed.
   language: python
   entry: mcp-lint --no-env
-  files: (^|/)config\.yaml$
+  files: |
+    (?x)(^|/)(
+      config\.yaml | \.mcp\.json | \.claude\.json | mcp\.json | mcp_(config|settings)\.json
+      | claude_desktop_config\.json | cline_mcp_settings\.json | opencode\.jsonc?
+      | (\.gemini|gemini-cli|\.zed|[zZ]ed)/settings\.json | \.codex/config\.toml
+      | \.continue/mcpServers/[^/]+\.(json|ya?ml)
+    )$
 
 - id: mcp-lint-system
   name: mcp-lint
-  description: Finds MCP mistakes in Hermes configs, with the mcp-lint on PATH.
+  description: Finds mistakes in MCP clients' configs, with the mcp-lint on PATH.
   language: system
   entry: mcp-lint --no-env
-  files: (^|/)config\.yaml$
+  files: |
+    (?x)(^|/)(
+      config\.yaml | \.mcp\.json | \.claude\.json | mcp\.json | mcp_(config|settings)\.json
+      | claude_desktop_config\.json | cline_mcp_settings\.json | opencode\.jsonc?
+      | (\.gemini|gemini-cli|\.zed|[zZ]ed)/settings\.json | \.codex/config\.toml
+      | \.continue/mcpServers/[^/]+\.(json|ya?ml)
+    )$

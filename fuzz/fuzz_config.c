@@ -1,7 +1,8 @@
-/* The YAML reader, the config model, every rule and both reporters. */
+/* The readers, the config model, every rule and its fixes, and both reporters, in every dialect. */
 #include "support.h"
 
 #include "base/unicode.h"
+#include "config/dialect.h"
 #include "reporter.h"
 
 static void require_printable(mcps_str text)
@@ -14,7 +15,18 @@ static void require_printable(mcps_str text)
     }
 }
 
-static void lint(mcps_str text)
+static void require_fix_in_text(const mcpl_report *report, const mcpl_diagnostic *finding)
+{
+    size_t end = finding->fix_offset + finding->fix_size;
+
+    REQUIRE(!finding->fix_text || end <= report->source->text.size);
+    REQUIRE(!finding->fix2_text ||
+            (finding->fix_text && finding->fix2_offset >= end &&
+             finding->fix2_offset + finding->fix2_size <= report->source->text.size));
+}
+
+/* With no dialect, the text is recognised as standard input is. */
+static void lint(mcps_str text, const mcps__dialect *dialect)
 {
     mcps__buf out = mcps__buf_make(NULL);
     mcpl_json_list list = mcpl_json_list_open(&out, "[");
@@ -22,16 +34,20 @@ static void lint(mcps_str text)
     mcpl_report report;
 
     mcpl_linter_init(&linter, MCPL_ENV_NONE, NULL);
+    linter.dialect = dialect;
+    linter.platforms = (unsigned)text.size & (MCPL_LINUX | MCPL_MACOS | MCPL_WINDOWS);
     REQUIRE(mcpl_environment_add(&linter.env,
                                  mcps_cstr("TOKEN=\"from-the-environment\\n\"\nEMPTY=\n"),
                                  NULL) == MCPS_OK);
-    REQUIRE(mcpl_lint(&report, &linter, "config.yaml", text) == MCPS_OK);
+    REQUIRE(mcpl_lint(&report, &linter, dialect ? dialect->file : "-", text) == MCPS_OK);
     for (size_t i = 0; i < mcpl_report_count(&report); i++) {
         const mcpl_diagnostic *finding = mcpl_report_at(&report, i);
 
         REQUIRE(finding->position.line > 0 && finding->message[0] && finding->hint[0]);
         /* What printf() makes of a table row that lacks its effect. */
-        REQUIRE(!strstr(finding->message, "Hermes (null)") || mcps__has(text, "(null)"));
+        REQUIRE((!strstr(finding->message, "(null)") && !strstr(finding->hint, "(null)")) ||
+                mcps__has(text, "(null)"));
+        require_fix_in_text(&report, finding);
     }
     mcpl_put_report_text(&out, &report, false);
     mcpl_put_report_json(&list, &report);
@@ -44,14 +60,14 @@ static void lint(mcps_str text)
     mcpl_linter_dispose(&linter);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check(mcps_str text, const mcps__dialect *dialect)
 {
     const mcps_server *server;
     mcps_config *config;
     mcps_error error;
 
-    fuzz_require_explained(
-        mcps_config_read(&config, fuzz_text(data, size), "hermes", NULL, NULL, &error), &error);
+    fuzz_require_explained(mcps_config_read(&config, text, dialect->name, NULL, NULL, &error),
+                           &error);
     for (size_t i = 0; config && (server = mcps_config_server(config, i)) != NULL; i++) {
         char hex[MCPS_ENTRY_FINGERPRINT_SIZE];
         mcps_status status = mcps_entry_fingerprint(hex, mcps_server_entry(server), NULL);
@@ -59,6 +75,26 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(status == MCPS_ERR_VALUE || strlen(hex) == MCPS_ENTRY_FINGERPRINT_SIZE - 1);
     }
     mcps_config_free(config);
-    lint(fuzz_text(data, size));
+    lint(text, dialect);
+}
+
+/* The size picks one dialect, and one more among those whose root key the text has. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const mcps__dialect *dialects[32] = {&mcps__generic, &mcps__continue_json};
+    mcps_str text = fuzz_text(data, size);
+    size_t count = 2;
+    size_t likely = 0;
+
+    for (size_t i = 0; count < MCPS__COUNT(dialects) && mcps__dialect_at(i); i++)
+        dialects[count++] = mcps__dialect_at(i);
+    check(text, dialects[size % count]);
+    for (size_t i = 0; i < count; i++)
+        if (mcps__has(text, dialects[i]->root_key))
+            dialects[likely++] = dialects[i];
+    if (likely)
+        check(text, dialects[size % likely]);
+    if (mcpl_is_config("-", text, NULL))
+        lint(text, NULL);
     return 0;
 }

@@ -74,7 +74,8 @@ static bool is_path(mcps_str text)
 
 bool mcpl_has_variable(mcps_str text)
 {
-    return mcps__has(text, "${") || mcps__has(text, "{env:") || mcps__has(text, "{{") ||
+    return mcps__has(text, "${") || mcps__has(text, "{env:") || mcps__has(text, "{file:") ||
+           mcps__has(text, "{{") ||
            (mcps__starts(text, "$") && !mcps__is_digit(mcps__byte(text, 1))) ||
            (mcps__starts(text, "%") && mcps__ends_nocase(text, "%"));
 }

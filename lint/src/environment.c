@@ -122,3 +122,10 @@ mcps_status mcpl_environment_enter(mcpl_environment *env, const char *config_pat
         return status;
     return load_neighbour(env, &env->gap_filler, mcps_cstr(config_path), ".op.env", error);
 }
+
+void mcpl_environment_leave(mcpl_environment *env)
+{
+    mcps_doc_release(env->dotenv);
+    mcps_doc_release(env->gap_filler);
+    env->dotenv = env->gap_filler = NULL;
+}

@@ -30,4 +30,7 @@ mcps_status mcpl_environment_add(mcpl_environment *env, mcps_str dotenv, mcps_er
 mcps_status mcpl_environment_enter(mcpl_environment *env, const char *config_path,
                                    mcps_error *error);
 
+/* Forgets those files, for a client that reads none. */
+void mcpl_environment_leave(mcpl_environment *env);
+
 #endif

@@ -126,24 +126,22 @@ static void mark_setting(const masker *m, const mcpl_setting *setting, bool in_s
     for (size_t i = 0; i < mcps_count(setting->written); i++) {
         mcpl_setting child = mcps__setting_at(setting, i);
 
-        if (child.written != m->run->config->section.written || !mcps__is_object(child.written))
-            mark_setting(m, &child, in_servers);
-        else
-            set(m, mcps_spelling(child.key), MCPL_SHOWN);
+        mark_setting(m, &child, in_servers);
     }
 }
 
+/* The first pass knows no table, so it shows keys alone; the others hide or show more. */
 static void mark_config(const masker *m, const mcps_config *config)
 {
-    size_t server = 0;
-
     mark_setting(m, &config->root, false);
+    for (size_t i = 0; i < config->count; i++)
+        mark_setting(m, &config->servers[i].entry, true);
     for (size_t i = 0;
          mcps__is_object(config->section.written) && i < config->section.written->size; i++) {
         mcpl_setting entry = mcps__setting_at(&config->section, i);
 
-        mark_setting(m, mcps__is_object(entry.written) ? &config->servers[server++].entry : &entry,
-                     true);
+        if (!mcps__is_object(entry.written))
+            mark_setting(m, &entry, true);
     }
 }
 
@@ -159,7 +157,7 @@ static size_t key_size(mcps_str content)
 }
 
 /* With no tree, the lines above say which key a line belongs to. */
-static void mark_broken_file(const masker *m)
+static void mark_broken_yaml(const masker *m)
 {
     mcps_str rest = m->text;
     mcps_str owner = {"", 0};
@@ -177,7 +175,7 @@ static void mark_broken_file(const masker *m)
             content = mcps__from(content, key.size + 1);
             owner = key;
             if (indent <= secret_indent)
-                secret_indent = mcps__in(key, "env headers oauth") ? indent : SIZE_MAX;
+                secret_indent = mcps__in(key, "env envs headers oauth with") ? indent : SIZE_MAX;
         }
         if (secret_indent != SIZE_MAX)
             continue;
@@ -194,10 +192,46 @@ static void mark_broken_file(const masker *m)
     }
 }
 
+/* Only a key in quotes that starts a line is surely not a part of some value. */
+static void mark_broken_json(const masker *m)
+{
+    mcps_str rest = m->text;
+
+    for (mcps_str line; mcps__next_word(&rest, "\r\n", &line);) {
+        mcps_str content = mcps__from(line, mcps__span(line, " \t{"));
+        size_t size = key_size(content);
+
+        if (size && content.data[0] == '"' &&
+            !mcpl_holds_token(m->run, mcps__slice(content, 0, size)))
+            set(m, mcps__slice(content, 0, size), MCPL_SHOWN);
+    }
+}
+
+/* The tree has a table's name only where it first stood, and a broken file has no tree. Any line
+ * may lie inside a string, so only the dialect's own words are trusted. */
+static void mark_toml_lines(const masker *m)
+{
+    const mcps__dialect *dialect = m->run->dialect;
+    mcps_str rest = m->text;
+
+    for (mcps_str line; mcps__next_word(&rest, "\r\n", &line);) {
+        mcps_str content = mcps__from(line, mcps__span(line, " \t"));
+        mcps_str name = mcps__from(content, mcps__span(content, "["));
+        bool is_header = name.size < content.size;
+
+        name = mcps__slice(name, 0, mcps__span_alnum(name, "_-."));
+        if (is_header ? mcps__starts(name, dialect->root_key) && !mcpl_holds_token(m->run, name)
+                      : mcps__key_named(dialect->keys, name) != NULL)
+            set(m, name, MCPL_SHOWN);
+    }
+}
+
 /* Of the rest, punctuation and spacing are shown. From the first other byte of a value in a broken
  * file, nothing on the line is, since the value's end is not known. */
 static void decide_rest(const masker *m, bool parsed)
 {
+    const char *punctuation =
+        m->run->dialect->syntax == MCPS__SYNTAX_TOML ? " \t\r\n,[]{}=." : " \t\r\n,[]{}:";
     mcpl_visibility state = MCPL_SHOWN;
 
     for (size_t i = 0; i < m->text.size; i++) {
@@ -213,7 +247,7 @@ static void decide_rest(const masker *m, bool parsed)
             continue;
         if (c == '#' && starts_word)
             state = MCPL_COMMENT;
-        else if (state == MCPL_SHOWN && !mcps__is_any(c, " \t\r\n,[]{}:") &&
+        else if (state == MCPL_SHOWN && !mcps__is_any(c, punctuation) &&
                  !(c == '-' && starts_word && ends_word))
             state = MCPL_HIDDEN;
         m->mask[i] = (char)state;
@@ -229,8 +263,12 @@ const char *mcpl_mask(mcpl_run *run)
     memset(m.mask, MCPL_UNDECIDED, m.text.size + 1);
     if (run->config)
         mark_config(&m, run->config);
-    else
-        mark_broken_file(&m);
+    else if (mcps__is_yaml(run->dialect))
+        mark_broken_yaml(&m);
+    else if (run->dialect->syntax == MCPS__SYNTAX_JSON)
+        mark_broken_json(&m);
+    if (run->dialect->syntax == MCPS__SYNTAX_TOML)
+        mark_toml_lines(&m);
     decide_rest(&m, run->config != NULL);
     return m.mask;
 }

@@ -75,7 +75,7 @@ static bool is_config_text(const char *path, mcps_str text, const mcps_allocator
 {
     if (is_json_name(path) || mcps__ends_nocase(mcps_cstr(path), ".jsonl"))
         return is_json_config(text, allocator);
-    if (starts_like_toml(text) && mcps__has(text, "mcp_servers"))
+    if (starts_like_toml(text) && mcps__has_nocase(text, "[mcp"))
         return true;
     return !mcps__starts_like_dump(text) || is_json_config(text, allocator);
 }
@@ -179,7 +179,7 @@ bool mcpl_is_server_like(const mcps_value *value)
 }
 
 /* For keys as common as `servers`, a command or a URL is not evidence enough. */
-static bool is_mcp_server(const mcps_value *entry)
+bool mcpl_is_mcp_server(const mcps_value *entry)
 {
     return mcpl_is_server_like(entry) &&
            (mcps__in(mcps_text(mcps_get(entry, "command")), "npx uvx") ||
@@ -195,7 +195,7 @@ static bool is_opencode_server(const mcps_value *entry)
 /* An OpenAPI document has `servers` too, in a list. */
 static bool is_vscode_server(const mcps_value *entry)
 {
-    return is_mcp_server(entry) || mcps_get(entry, "command") ||
+    return mcpl_is_mcp_server(entry) || mcps_get(entry, "command") ||
            (mcps_get(entry, "url") && mcps__string_is(mcps_get(entry, "type"), "http"));
 }
 
@@ -267,27 +267,47 @@ static const mcps__dialect *dialect_of_text(const char *path, mcps_doc *doc)
     if (is_toml_name(path) || (!is_json_name(path) && starts_like_toml(start)))
         return mcps__has(start, "mcp_servers") || mcps__has(start, "[mcpServers") ? &mcps__codex
                                                                                   : NULL;
-    if (is_json_name(path) || mcps__is_any(mcps__byte(start, 0), "{/"))
+    if (is_json_name(path) ||
+        (mcps__is_any(mcps__byte(start, 0), "{/") && !mcps__has(start, "mcp_servers")))
         return dialect_of_json(doc);
     return dialect_of_yaml(doc);
+}
+
+mcps_status mcpl_recognise(const mcps__dialect **out, const char *path, mcps_str bytes,
+                           const mcps_allocator *allocator)
+{
+    mcps_doc *doc;
+
+    *out = mcpl_dialect_of_path(path);
+    if (*out)
+        return MCPS_OK;
+
+    mcps_status status = mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1,
+                                         MCPS_MAX_CONFIG_BYTES, allocator, NULL);
+    if (status != MCPS_OK) {
+        /* Whoever reads the file will meet the same failure, and report it. */
+        *out = is_json_name(path)   ? &mcps__generic
+               : is_toml_name(path) ? &mcps__codex
+                                    : &mcps__hermes;
+        return status == MCPS_ERR_NOMEM ? status : MCPS_OK;
+    }
+    *out = dialect_of_text(path, doc);
+    /* A file of such a name is meant for some client, whatever is wrong inside. */
+    if (!*out && mcpl_is_config_path(path))
+        *out = &mcps__generic;
+    status = doc->out_of_memory ? MCPS_ERR_NOMEM : MCPS_OK;
+    mcps_doc_release(doc);
+    return status;
 }
 
 const mcps__dialect *mcpl_dialect_of(const char *path, mcps_str bytes,
                                      const mcps_allocator *allocator)
 {
-    const mcps__dialect *dialect = mcpl_dialect_of_path(path);
-    mcps_doc *doc;
+    const mcps__dialect *dialect = NULL;
 
-    if (dialect || !mcpl_is_config(path, bytes, allocator))
-        return dialect;
-    /* Whoever reads the file will meet the same failure, and report it. */
-    if (mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1, MCPS_MAX_CONFIG_BYTES,
-                        allocator, NULL) != MCPS_OK)
-        return is_json_name(path)   ? &mcps__generic
-               : is_toml_name(path) ? &mcps__codex
-                                    : &mcps__hermes;
-    dialect = dialect_of_text(path, doc);
-    mcps_doc_release(doc);
+    if (mcpl_is_config(path, bytes, allocator) &&
+        mcpl_recognise(&dialect, path, bytes, allocator) != MCPS_OK)
+        return NULL;
     return dialect;
 }
 
@@ -300,7 +320,8 @@ bool mcpl_is_mistaken_root(const mcps_value *key, const mcps_value *value)
         return true;
     if (is_root_name(name))
         return any_child(value, mcpl_is_server_like);
-    return (distance <= 2 || mcps__in(name, "servers mcp mcps")) && any_child(value, is_mcp_server);
+    return (distance <= 2 || mcps__in(name, "servers mcp mcps")) &&
+           any_child(value, mcpl_is_mcp_server);
 }
 
 bool mcpl_is_hermes_section(const mcps_value *key)

@@ -12,6 +12,10 @@ bool mcpl_is_config_path(const char *path);
 const mcps__dialect *mcpl_dialect_of(const char *path, mcps_str bytes,
                                      const mcps_allocator *allocator);
 
+/* The same for a file that is known not to be a dump. The only failure is MCPS_ERR_NOMEM. */
+mcps_status mcpl_recognise(const mcps__dialect **out, const char *path, mcps_str bytes,
+                           const mcps_allocator *allocator);
+
 /* The same by the path alone; NULL if that does not tell. */
 const mcps__dialect *mcpl_dialect_of_path(const char *path);
 
@@ -30,6 +34,9 @@ const char *mcpl_other_owner(mcps_str text);
 
 /* True for a mapping with a `command` or a `url`. */
 bool mcpl_is_server_like(const mcps_value *value);
+
+/* The same, where there is also a sign that the server speaks MCP. */
+bool mcpl_is_mcp_server(const mcps_value *entry);
 
 /* True if this key of the root, which is not the right one, is meant to hold MCP servers. */
 bool mcpl_is_mistaken_root(const mcps_value *key, const mcps_value *value);

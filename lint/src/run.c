@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "config/credentials.h"
 #include "config/interpolate.h"
+#include "config/variables.h"
 #include "printable.h"
 
 enum { SHOWN_BYTES = 100, SHORTEST_TOKEN = 15 };
@@ -156,9 +157,14 @@ void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *se
     mcps__put_setting_path(&run->scratch, setting, NULL, put_key, run);
     finding.path = keep(run, &run->scratch);
     mcps__putc(&run->scratch, '`');
-    mcps__put_setting_path(&run->scratch, setting, setting == section ? NULL : section, put_key,
-                           run);
+    mcps__put_setting_path(
+        &run->scratch, setting,
+        setting == section || mcpl_has(run, MCPS__SERVERS_IN_LIST) ? NULL : section, put_key, run);
     mcps__puts(&run->scratch, "` ");
+    if (!setting->parent) {
+        run->scratch.size = 0;
+        mcps__puts(&run->scratch, "the file ");
+    }
     va_start(args, format);
     add(run, finding, format, args);
     va_end(args);
@@ -174,7 +180,7 @@ void mcpl_report_offset(mcpl_run *run, const mcpl_rule *rule, size_t offset, con
     va_end(args);
 }
 
-static mcpl_diagnostic *latest(const mcpl_run *run)
+mcpl_diagnostic *mcpl_latest(const mcpl_run *run)
 {
     size_t count = mcpl_report_count(run->report);
 
@@ -190,22 +196,22 @@ void mcpl_hint(mcpl_run *run, const char *format, ...)
     va_end(args);
 
     const char *hint = keep(run, &run->scratch);
-    if (latest(run))
-        latest(run)->hint = hint;
+    if (mcpl_latest(run))
+        mcpl_latest(run)->hint = hint;
 }
 
 void mcpl_demote(mcpl_run *run, mcpl_severity severity)
 {
-    if (latest(run) && severity < latest(run)->severity)
-        latest(run)->severity = severity;
+    if (mcpl_latest(run) && severity < mcpl_latest(run)->severity)
+        mcpl_latest(run)->severity = severity;
 }
 
 void mcpl_point_at(mcpl_run *run, const mcps_value *value)
 {
     size_t offset = mcps__offset(run->doc, value);
 
-    if (latest(run) && offset != MCPS__NOT_FOUND)
-        latest(run)->offset = offset;
+    if (mcpl_latest(run) && offset != MCPS__NOT_FOUND)
+        mcpl_latest(run)->offset = offset;
 }
 
 /* One line that several servers merge in is one finding, whichever of them it names. */
@@ -295,15 +301,25 @@ mcps_field mcpl_field_of(const mcpl_setting *setting)
 {
     const mcps__key *key = mcpl_governing_key(setting);
 
+    if (key && (key->flags & MCPS__KEY_WITH_ARGS) && !setting->key && setting->index > 0)
+        return MCPS_FIELD_ARGS;
     return key ? key->field : 0;
 }
 
-bool mcpl_is_unresolved(const mcpl_setting *setting)
+bool mcpl_is_unresolved(const mcpl_run *run, const mcpl_setting *setting)
 {
-    return mcps__is_string(setting->value) && mcps__has_reference(mcps_text(setting->value));
+    mcps_str rest = mcps_text(setting->value);
+    mcps__variable variable;
+
+    return mcps__is_string(setting->value) &&
+           (mcps__has_reference(rest) || mcps__next_variable(run->dialect, &rest, &variable));
 }
 
 bool mcpl_is_inherited(const mcpl_run *run, const mcpl_setting *setting)
 {
-    return mcps__offset(run->doc, setting->key) < mcps__offset(run->doc, run->server->entry.key);
+    const mcpl_setting *entry = &run->server->entry;
+
+    return mcps__is_yaml(run->dialect) &&
+           mcps__offset(run->doc, setting->key) <
+               mcps__offset(run->doc, entry->key ? entry->key : entry->written);
 }

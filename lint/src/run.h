@@ -2,6 +2,7 @@
 #ifndef MCPL_RUN_H
 #define MCPL_RUN_H
 
+#include "base/trie.h"
 #include "config/config.h"
 #include "lint.h"
 
@@ -12,10 +13,13 @@ typedef struct mcpl_run {
     mcpl_report *report;
     const char *path;
     mcps_doc *doc;
-    mcps_config *config; /* NULL until the file has parsed */
+    mcps_config *config;          /* NULL until the file has parsed */
+    const mcps__dialect *dialect; /* these two are NULL for a dump */
     const char *client;
     const mcps_server *server; /* the one being walked */
     unsigned ignored_keys;     /* MCPS__KEY_STDIO_ONLY or MCPS__KEY_HTTP_ONLY, for that server */
+    mcps__trie inputs;         /* the ids of the inputs that the file declares */
+    bool has_inline_merge; /* `<<: &name`, whose members are shared although they stand in place */
     mcps__buf scratch;
 } mcpl_run;
 
@@ -36,6 +40,14 @@ typedef struct mcpl_family {
 #define MCPL_STDIO MCPL_DEMO "command: demo-mcp\n    "
 #define MCPL_HTTP MCPL_DEMO "url: https://example.com/mcp\n    "
 
+/* The same for a file with `mcpServers`. */
+#define MCPL_JSON(entry) "{\n  \"mcpServers\": {\n    \"demo\": {" entry "}\n  }\n}\n"
+
+static inline bool mcpl_has(const mcpl_run *run, unsigned traits)
+{
+    return (run->dialect->traits & traits) != 0;
+}
+
 /* Adds a finding. The message goes on from the setting's path, and points at a scalar's value or
  * else at its key. The calls below then amend the latest finding. */
 void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *setting,
@@ -45,6 +57,9 @@ void mcpl_report_offset(mcpl_run *run, const mcpl_rule *rule, size_t offset, con
 void mcpl_hint(mcpl_run *run, const char *format, ...) MCPS__PRINTF(2, 3);
 void mcpl_demote(mcpl_run *run, mcpl_severity severity);
 void mcpl_point_at(mcpl_run *run, const mcps_value *value);
+
+/* NULL if there is none. */
+mcpl_diagnostic *mcpl_latest(const mcpl_run *run);
 
 /* Sorts the findings, drops repeats, and gives each its line and column. */
 void mcpl_settle(mcpl_run *run, mcps_str text);
@@ -68,7 +83,7 @@ const mcps__key *mcpl_governing_key(const mcpl_setting *setting);
 mcps_field mcpl_field_of(const mcpl_setting *setting);
 
 /* True for a string that still holds a reference, so that its final text is not known here. */
-bool mcpl_is_unresolved(const mcpl_setting *setting);
+bool mcpl_is_unresolved(const mcpl_run *run, const mcpl_setting *setting);
 
 /* True if the key came into the current server through `<<` or an alias. */
 bool mcpl_is_inherited(const mcpl_run *run, const mcpl_setting *setting);

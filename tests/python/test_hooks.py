@@ -1,12 +1,14 @@
 """Real pre-commit installs each hook from a git URL, and it guards real commits."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from support import PROGRAM, ROOT, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("pre-commit"), reason="pre-commit is missing")
@@ -69,6 +71,26 @@ def test_the_hook_stops_a_bad_config_and_passes_a_good_one(hook, repository, tmp
     write("user/home/config.yaml", BAD.replace("ful", "full"))
     passed = shell("git add -A && git commit -m a", "user", **env)
     assert passed.returncode == 0 and "Passed" in passed.stdout, passed.stdout
+
+
+@pytest.mark.parametrize(
+    "hook",
+    yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()),
+    ids=lambda hook: hook["id"],
+)
+def test_the_hook_matches_each_clients_files_and_no_others(hook):
+    cases = ROOT / "tests/cases/dialects"
+    names = [str(p.relative_to(cases)) for p in cases.glob("*/**/*") if p.is_file()]
+    names += [".claude.json", "opencode.jsonc", "mcp_settings.json", ".continue/mcpServers/a.json"]
+    others = [
+        "settings.json",
+        ".vscode/settings.json",
+        "config.toml",
+        "my.mcp.json",
+        "authorized/settings.json",
+    ]
+    assert [n for n in names if not re.search(hook["files"], n)] == []
+    assert [n for n in others + [f"{n}.bak" for n in names] if re.search(hook["files"], n)] == []
 
 
 def test_the_build_names_missing_packages(tmp_path):

@@ -41,7 +41,7 @@ const mcps__dialect mcps__claude_code = {
     .untyped_url = MCPS__UNTYPED_INVALID,
     .other_schemes = "ws wss",
     .variables = {MCPS__FORM_BRACED | MCPS__FORM_DEFAULT, 0, IN_ADDRESS_AND_COMMAND, "${", "}",
-                  STAYS},
+                  STAYS, "CLAUDE_PROJECT_DIR"},
     .reserved_names = "workspace,claude-in-chrome,computer-use,Claude Preview,Claude Browser",
     .on_invalid = "skips the server",
 };

@@ -44,7 +44,7 @@ static const mcps__key roo[] = {
     {COMMAND("command")},
     {ARGS(0)},
     {ENV("env")},
-    {CWD(0)},
+    {CWD(MCPS__KEY_TOLERATED)},
     {URL("url", REQUIRED)},
     {HEADERS("headers")},
     {SWITCH("disabled", 0, DISABLED)},

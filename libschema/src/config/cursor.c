@@ -33,7 +33,7 @@ const mcps__dialect mcps__cursor = {
     .transport_words = {"stdio", "http", "sse"},
     .transports = ALL_TRANSPORTS,
     .untyped_url = MCPS__UNTYPED_DETECTED,
-    .variables = {MCPS__FORM_ENV | MCPS__FORM_WORKSPACE | MCPS__FORM_EDITOR, MCPS__FORM_BRACED,
+    .variables = {MCPS__FORM_ENV | MCPS__FORM_WORKSPACE | MCPS__FORM_EDITOR, 0,
                   IN_ADDRESS_AND_COMMAND | IN(ENV_FILE) | IN(OAUTH_CLIENT_ID) |
                       IN(OAUTH_CLIENT_SECRET),
                   "${env:", "}", NULL},

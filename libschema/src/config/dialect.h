@@ -22,7 +22,7 @@ typedef enum mcps__type {
     MCPS__TYPE_NUMBER,
     MCPS__TYPE_INTEGER,
     MCPS__TYPE_BOOLEAN,
-    MCPS__TYPE_LIST, /* of anything */
+    MCPS__TYPE_LIST, /* of anything, or of mappings with the keys in `children` */
     MCPS__TYPE_MAP,  /* of anything */
     MCPS__TYPE_ANY,
     MCPS__TYPE_SPECIAL /* a shape of its own, which its field's rules check */
@@ -51,7 +51,9 @@ enum {
     MCPS__KEY_OR_STRING = 1 << 19,    /* a list whose only item may stand alone */
     MCPS__KEY_OR_NUMBERS = 1 << 20,   /* a mapping whose values may be numbers or null too */
     MCPS__KEY_REFUSED = 1 << 21,      /* known only to be rejected; `example` says what to do */
-    MCPS__KEY_DEFINES = 1 << 22       /* stands in place of a command or an address */
+    MCPS__KEY_DEFINES = 1 << 22,      /* stands in place of a command or an address */
+    MCPS__KEY_TOLERATED =
+        1 << 23 /* merely ignored for the other transport, where the rest are not */
 };
 
 /* Tables of keys end with one that has no name. */
@@ -110,6 +112,7 @@ typedef struct mcps__variable_syntax {
     const char *open;     /* these two go around the name of an environment variable */
     const char *close;
     const char *unset; /* what the server gets for an unset one; NULL if that is not confirmed */
+    const char *need_default; /* names that are not set when it expands them */
 } mcps__variable_syntax;
 
 /* A dialect's traits. */
@@ -161,11 +164,14 @@ typedef struct mcps__dialect {
 
     mcps__variable_syntax variables;
     const char *reserved_names; /* of servers that it skips; separated by commas */
-    const char *dropped_env;    /* names that it removes from a server's environment */
+    const char
+        *bad_in_names;       /* characters that it takes in a name, with the effect `on_bad_name` */
+    const char *dropped_env; /* names that it removes from a server's environment */
 
     /* What it does, following its name. */
     const char *on_invalid;     /* with an entry that does not fit */
     const char *on_unknown_key; /* NULL if it says nothing */
+    const char *on_bad_name;
 } mcps__dialect;
 
 extern const mcps__dialect mcps__hermes, mcps__claude_code, mcps__claude_desktop, mcps__cursor,

@@ -56,6 +56,8 @@ const mcps__dialect mcps__gemini = {
     .untyped_url = MCPS__UNTYPED_DETECTED,
     .variables = {MCPS__FORM_BRACED | MCPS__FORM_DEFAULT | MCPS__FORM_BARE, 0, 0, "${", "}",
                   "nothing in `env`, and elsewhere " STAYS},
+    .bad_in_names = "_",
+    .on_bad_name = "does not match its policy rules to the server",
     .on_invalid = "warns of an invalid configuration",
     .on_unknown_key = "warns of an invalid configuration",
 };

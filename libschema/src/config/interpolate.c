@@ -11,6 +11,7 @@ typedef struct expander {
     mcps__buf text;
     size_t total_bytes;
     const mcps__expansion *how; /* NULL for `${NAME}` and `${env:NAME}` in every string */
+    const mcps_value *allowed;  /* with `own`, the only names that such a client expands */
     const mcps_value *own;      /* variables that the entry defines for itself */
 } expander;
 
@@ -45,6 +46,16 @@ bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *val
     return variables && name.size && variables->lookup(variables->user, name, value);
 }
 
+static bool is_allowed(const expander *e, mcps_str name)
+{
+    enum { MOST_NAMES = 256 };
+
+    for (size_t i = 0; i < mcps_count(e->allowed) && i < MOST_NAMES; i++)
+        if (mcps__same(mcps_text(mcps_at(e->allowed, i)), name))
+            return true;
+    return !(e->how->dialect->traits & MCPS__DECLARES_VARIABLES);
+}
+
 /* Finds the next reference that has a value. */
 static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_str *value)
 {
@@ -61,7 +72,7 @@ static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_
 
         *whole = variable.whole;
         *value = own ? mcps_text(own->value) : variable.fallback;
-        if (variable.kind != MCPS__VARIABLE_ENVIRONMENT)
+        if (variable.kind != MCPS__VARIABLE_ENVIRONMENT || (!own && !is_allowed(e, variable.name)))
             continue;
         if (own || mcps__look_up(e->variables, variable.name, value))
             return true;
@@ -142,8 +153,10 @@ mcps_status mcps__interpolate_entry(mcps_doc *doc, const mcps_value **entry, mcp
     expander e = {doc, how->variables, mcps__buf_make(&doc->allocator), how->total_bytes,
                   .how = how};
 
-    if (how->dialect->traits & MCPS__DECLARES_VARIABLES)
+    if (how->dialect->traits & MCPS__DECLARES_VARIABLES) {
         e.own = mcps_get(*entry, mcps__key_for(how->dialect, MCPS_FIELD_ENV, NULL)->name);
+        e.allowed = mcps_get(*entry, mcps__key_for(how->dialect, MCPS_FIELD_ENV_NAMES, NULL)->name);
+    }
     /* Such a client takes whatever stands between the braces for a name. */
     if (how->dialect->traits & MCPS__COERCES)
         e.how = NULL;

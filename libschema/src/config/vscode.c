@@ -55,8 +55,18 @@ static const mcps__key server[] = {
     {0},
 };
 
+static const mcps__key input[] = {
+    {TEXT("id", PUBLIC | REQUIRED, NAME)},
+    {CHOICE("type", REQUIRED, NONE, "promptString pickString command")},
+    {TEXT("description", 0, NONE)},
+    {SWITCH("password", 0, NONE)},
+    {KEY("options", LIST, 0, "[\"first\", \"second\"]", NONE)},
+    {TEXT("command", PUBLIC, NONE)},
+    {0},
+};
+
 static const mcps__key root[] = {
-    {KEY("inputs", LIST, 0, NULL, NONE)},
+    {KEY("inputs", LIST, 0, "[]", NONE), .children = input},
     {KEY("sandbox", MAP, 0, NULL, NONE)},
     {0},
 };

@@ -7,10 +7,11 @@ static const mcpl_rule rules[] = {
     [COMMAND_ARGUMENTS] =
         {"command-arguments", MCPL_ERROR, "`command` holds arguments as well as the program",
          "No shell splits the command, so the whole text is taken for a file name, and "
-         "all that Hermes says is \"Connection closed\". A path that only has spaces in it "
-         "is fine.",
-         MCPL_DEMO "command: npx -y demo-mcp\n",
-         MCPL_DEMO "command: npx\n    args: [-y, demo-mcp]\n"},
+         "the server does not start. A path that only has spaces in it is fine. Only opencode "
+         "takes a list here. For a client that may split the text itself, this is a warning or a "
+         "note.",
+         MCPL_DEMO "command: npx -y demo-mcp@1.2.3\n",
+         MCPL_DEMO "command: npx\n    args: [-y, demo-mcp@1.2.3]\n"},
     [SUSPICIOUS_COMMAND] =
         {"suspicious-command", MCPL_ERROR,
          "a shell script has a shape that the client refuses to run",
@@ -36,6 +37,15 @@ static const mcpl_rule rules[] = {
 static mcps_str base_name(mcps_str path)
 {
     return mcps__from(path, mcps__find_last(path, "/\\") + 1);
+}
+
+mcps_str mcpl_program_name(mcps_str command)
+{
+    mcps_str name = base_name(mcps__trim(command));
+
+    return mcps__ends_nocase(name, ".exe") || mcps__ends_nocase(name, ".cmd")
+               ? mcps__slice(name, 0, name.size - strlen(".exe"))
+               : name;
 }
 
 /* The first word, as a shell would cut it. */
@@ -104,16 +114,33 @@ static bool holds_arguments(mcps_str command)
     return false;
 }
 
+static bool lists_command(const mcps__dialect *dialect, const void *unused)
+{
+    (void)unused;
+    return mcps__key_for(dialect, MCPS_FIELD_COMMAND, NULL)->flags & MCPS__KEY_WITH_ARGS;
+}
+
 static void check_command(mcpl_run *run, const mcpl_setting *setting)
 {
     mcps_str command = mcps__trim(mcps_text(setting->value));
     /* `${ NAME }` may have spaces of its own. */
-    bool spaced_reference = mcps__has(command, "${ ") || mcps__has(command, "${env: ");
+    bool spaced_reference = mcps__has(command, "${ ") || mcps__has(command, "${env: ") ||
+                            (!mcpl_has(run, MCPS__COERCES) && mcpl_is_unresolved(run, setting));
+    bool in_list = setting->spec->flags & MCPS__KEY_WITH_ARGS;
 
     if (mcps__is_array(setting->written)) {
-        mcpl_report_on(run, &rules[COMMAND_ARGUMENTS], setting,
-                       "is a list, and must be the program alone; %s %s", run->client,
-                       setting->spec->effect);
+        mcpl_report_on(
+            run, &rules[COMMAND_ARGUMENTS], setting,
+            "is a list, %sand must be the program alone; %s %s",
+            mcpl_has(run, MCPS__COERCES)
+                ? ""
+                : mcpl_format(run, "as in %s, ", mcpl_clients_that(run, lists_command, NULL)),
+            run->client, mcpl_effect(run, setting));
+    } else if (mcps_get(setting->written, "path") && !mcpl_has(run, MCPS__COERCES)) {
+        mcpl_report_on(
+            run, &rules[COMMAND_ARGUMENTS], setting,
+            "is a mapping, a shape that early releases of Zed had, and must be a string; %s %s",
+            run->client, mcpl_effect(run, setting));
     } else if (!mcps__is_string(setting->written)) {
         mcpl_report_wrong_type(run, setting, "the name or path of a program");
         return;
@@ -122,20 +149,36 @@ static void check_command(mcpl_run *run, const mcpl_setting *setting)
         return;
     } else if (!spaced_reference && holds_arguments(command)) {
         mcpl_report_on(run, &rules[COMMAND_ARGUMENTS], setting,
-                       "holds arguments; %s looks for a program of that whole name, and says only "
-                       "\"Connection closed\"",
-                       run->client);
+                       "holds arguments; %s looks for a program of that whole name%s", run->client,
+                       mcpl_has(run, MCPS__COERCES) ? ", and says only \"Connection closed\""
+                                                    : ", unless it goes through a shell");
+        if (!mcpl_has(run, MCPS__COERCES))
+            mcpl_demote(run, mcpl_has(run, MCPS__FAULTS_UNCONFIRMED) ? MCPL_NOTE : MCPL_WARNING);
     } else {
         return;
     }
-    mcpl_hint(run, "keep the program in `command`, and put each argument in an `args` list");
+    if (in_list)
+        mcpl_hint(run, "make each argument an item of its own");
+    else
+        mcpl_hint(run, "keep the program in `%s`, and put each argument in an `args` list",
+                  setting->spec->name);
 }
 
 static void check_known(mcpl_run *run, const mcpl_setting *setting)
 {
-    if (setting->spec->field == MCPS_FIELD_COMMAND)
+    const mcpl_setting *program = run->server->fields[MCPS_FIELD_COMMAND];
+
+    if (setting->spec->field == MCPS_FIELD_COMMAND && !(setting->spec->flags & MCPS__KEY_WITH_ARGS))
         check_command(run, setting);
-    if (setting->spec->field == MCPS_FIELD_CWD && mcps__starts(mcps_text(setting->value), "~")) {
+    else if (setting->spec->field == MCPS_FIELD_COMMAND && mcps__is_array(setting->written) &&
+             setting->written->size == 0)
+        mcpl_report_wrong_value(run, setting, "is empty");
+    else if (setting->spec->field == MCPS_FIELD_COMMAND &&
+             mcps__is_string(mcps_at(setting->written, 0)) && mcps__is_array(setting->written) &&
+             program)
+        check_command(run, program);
+    if (setting->spec->field == MCPS_FIELD_CWD && mcpl_has(run, MCPS__COERCES) &&
+        mcps__starts(mcps_text(setting->value), "~")) {
         mcpl_report_wrong_value(run, setting, "starts with `~`, which is not expanded here");
         mcpl_hint(run, "write `${HOME}` in place of `~`");
     }
@@ -148,7 +191,8 @@ static void check_server(mcpl_run *run, const mcpl_setting *entry)
     mcps__buf script = mcps__buf_make(&run->linter->allocator);
 
     (void)entry;
-    if (!args || !mcps__in_nocase(base_name(program), SHELLS))
+    if (!args || !mcpl_has(run, MCPS__SCREENS_SHELLS) ||
+        !mcps__in_nocase(base_name(program), SHELLS))
         return;
     mcps__put(&script, mcps_text(args->value));
     for (size_t i = 0; i < mcps_count(args->value); i++) {

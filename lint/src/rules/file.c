@@ -1,18 +1,27 @@
 /* Faults of a file as a whole. */
 #include "rules/rules.h"
 
-enum { SYNTAX, ENCODING, LIMIT, NOT_CHECKED, UNREADABLE_ENV, MALFORMED_TOOL };
+enum { SYNTAX, STRICT_JSON, ENCODING, LIMIT, NOT_CHECKED, UNREADABLE_ENV, MALFORMED_TOOL };
 
 static const mcpl_rule rules[] = {
     [SYNTAX] = {"syntax", MCPL_ERROR, "the file does not parse",
-                "After one warning Hermes ignores the whole file, so every server and every other "
-                "setting is lost. The usual cause is a value that starts with `*` or `@`, or holds "
-                "`: `, and has no quotes.",
+                "The client ignores the whole file, so every server and every other "
+                "setting is lost. In YAML the usual cause is a value that starts with `*` or `@`, "
+                "or holds "
+                "`: `, and has no quotes; in JSON and TOML, a missing comma or a single backslash.",
                 MCPL_STDIO "tools:\n      exclude: [*_admin]\n",
                 MCPL_STDIO "tools:\n      exclude: [\"*_admin\"]\n"},
+    [STRICT_JSON] = {"strict-json", MCPL_ERROR,
+                     "the client takes no comments, or no trailing commas",
+                     "VS Code, Zed, opencode and Continue take both, and Gemini CLI takes "
+                     "comments. The others lose the whole file, which is still checked here. For "
+                     "Cursor and Windsurf this is not confirmed, and is a note.",
+                     MCPL_JSON("\"command\": \"demo-mcp\","),
+                     MCPL_JSON("\"command\": \"demo-mcp\""), ".mcp.json"},
     [ENCODING] =
         {"encoding", MCPL_ERROR, "the file is not in an encoding that its client reads",
-         "Hermes reads UTF-8 alone, with or without a byte order mark. PowerShell's `>` writes "
+         "Clients read UTF-8 alone. A byte order mark is a note where the client is not known to "
+         "take one. PowerShell's `>` writes "
          "UTF-16, and older Windows editors write a legacy code page. Such a config is still "
          "checked."},
     [LIMIT] = {"limit", MCPL_ERROR, "the file passes a limit on size, nesting or expansion",
@@ -66,23 +75,56 @@ void mcpl_report_not_checked(mcpl_run *run, const char *owner)
     if (owner) {
         mcpl_report_offset(run, &rules[NOT_CHECKED], 0,
                            "this file belongs to %s, so it was not checked", owner);
-        mcpl_hint(run, "only Hermes configs and tools/list dumps are checked");
+        mcpl_hint(run, "only MCP clients' configs and tools/list dumps are checked");
     } else {
         mcpl_report_offset(run, &rules[NOT_CHECKED], 0,
                            "no MCP servers are configured here, so nothing was checked");
-        mcpl_hint(run, "Hermes reads its servers from a top-level `mcp_servers` mapping");
+        if (run->dialect)
+            mcpl_hint(run, "%s reads its servers from a top-level `%s` mapping", run->client,
+                      run->dialect->root_key);
+        else
+            mcpl_hint(run, "if this is a client's config, say whose with `--dialect`");
     }
+}
+
+static bool takes_extension(const mcps__dialect *dialect, const void *flag)
+{
+    return dialect->read_flags & *(const unsigned *)flag;
+}
+
+void mcpl_report_json_extension(mcpl_run *run, unsigned flag, size_t offset)
+{
+    bool is_doubtful = mcpl_has(run, MCPS__COMMENTS_UNCONFIRMED);
+    const char *what = flag == MCPS_READ_COMMENTS ? "comment" : "trailing comma";
+
+    mcpl_report_offset(run, &rules[STRICT_JSON], offset,
+                       "this %s is fine in %s, but is not JSON; %s %s", what,
+                       mcpl_clients_that(run, takes_extension, &flag), run->client,
+                       is_doubtful ? "is not confirmed to take it" : "ignores the whole file");
+    mcpl_demote(run, is_doubtful ? MCPL_NOTE : MCPL_ERROR);
+    mcpl_hint(run, "remove every %s", what);
 }
 
 void mcpl_check_encoding(mcpl_run *run)
 {
-    if (run->doc->encoding == MCPS__UTF8)
+    bool is_json = run->dialect->syntax == MCPS__SYNTAX_JSON;
+
+    if (run->doc->encoding == MCPS__UTF8) {
+        if (!run->doc->had_bom || !is_json || mcpl_has(run, MCPS__TAKES_BOM))
+            return;
+        mcpl_report_offset(
+            run, &rules[ENCODING], 0,
+            "the file starts with a byte order mark; %s is not confirmed to take one", run->client);
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, "save the file as UTF-8 without the mark");
         return;
-    mcpl_report_offset(run, &rules[ENCODING], run->doc->first_bad_byte,
-                       "%s; %s reads only UTF-8, and ignores the whole file",
-                       run->doc->encoding == MCPS__LATIN1 ? "this byte is not valid UTF-8"
-                                                          : "the file is UTF-16",
-                       run->client);
+    }
+    mcpl_report_offset(
+        run, &rules[ENCODING], run->doc->first_bad_byte, "%s; %s reads only UTF-8, and %s",
+        run->doc->encoding == MCPS__LATIN1 ? "this byte is not valid UTF-8" : "the file is UTF-16",
+        run->client,
+        is_json && run->doc->encoding == MCPS__LATIN1 ? "garbles the character or ignores the file"
+                                                      : "ignores the whole file");
     mcpl_hint(run, "save the file as UTF-8");
 }
 

@@ -1,4 +1,4 @@
-/* `tools.include` and `tools.exclude`. */
+/* The lists of tools to expose and to hide. */
 #include "rules/rules.h"
 
 #include "tool/tool.h"
@@ -11,14 +11,14 @@ static const mcpl_rule rules[] = {
          "To Hermes 0.20.0 an empty list is no filter, so every tool is exposed; later versions "
          "expose none. Excluding `*` means the same in both.",
          MCPL_STDIO "tools:\n      include: []\n", MCPL_STDIO "tools:\n      exclude: [\"*\"]\n"},
-    [IGNORED_EXCLUDE] = {"ignored-exclude", MCPL_WARNING, "`exclude` is ignored beside `include`",
-                         "Once `include` has an entry, every tool that matches it is exposed.",
-                         MCPL_STDIO
-                         "tools:\n      include: [\"get_*\"]\n      exclude: [get_secret]\n",
-                         MCPL_STDIO "tools:\n      include: [get_issue, get_user]\n"},
+    [IGNORED_EXCLUDE] =
+        {"ignored-exclude", MCPL_WARNING, "`exclude` is ignored beside `include`",
+         "In Hermes, once `include` has an entry, every tool that matches it is exposed.",
+         MCPL_STDIO "tools:\n      include: [\"get_*\"]\n      exclude: [get_secret]\n",
+         MCPL_STDIO "tools:\n      include: [get_issue, get_user]\n"},
     [FILTER_PATTERN] =
         {"filter-pattern", MCPL_WARNING, "a filter entry matches nothing, or the wrong tools",
-         "An entry is the server's own name for a tool, without the `mcp__` prefix, or a "
+         "An entry is the server's own name for a tool, without the `mcp__` prefix, or in Hermes a "
          "Python glob: `*`, `?`, `[a-c]` and `[!a-c]`. There are no commas, braces, escapes "
          "or regular expressions. `mcp-lint tools` tries a filter on a dump.",
          MCPL_STDIO "tools:\n      exclude: \"drop_table, delete_row\"\n",
@@ -59,6 +59,11 @@ static bool has_client_prefix(mcpl_run *run, mcps_str text)
 
 static fault fault_of(mcpl_run *run, mcps_str text)
 {
+    if (!mcpl_has(run, MCPS__GLOB_FILTERS))
+        return mcps__has(text, ",") && !mcps__has(text, "(")
+                   ? (fault){"commas do not separate entries",
+                             "write each name as an item of its own"}
+                   : (fault){0};
     if (text.size == 0)
         return (fault){"no tool has an empty name",
                        "remove the entry; to hide every tool, write `exclude: [\"*\"]`"};
@@ -93,7 +98,7 @@ static void check_entry(mcpl_run *run, const mcpl_setting *entry)
 {
     mcps_str text = mcps__python_text(entry->value);
 
-    if (mcpl_is_unresolved(entry))
+    if (mcpl_is_unresolved(run, entry))
         return;
     if (!mcps__is_string(entry->value)) {
         if (mcps__is_container(entry->value) || !mcps__same(text, mcps_spelling(entry->value))) {
@@ -120,6 +125,16 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
 
     if ((!is_include && setting->spec->field != MCPS_FIELD_EXCLUDE) || mcps__is_nothing(value))
         return;
+    if (!mcpl_has(run, MCPS__INCLUDE_WINS)) {
+        /* The table's type covers the shape of such a filter. */
+        for (size_t i = 0; mcps__is_array(value) && i < value->size; i++) {
+            mcpl_setting entry = mcps__setting_at(setting, i);
+
+            if (mcps__is_string(entry.value))
+                check_entry(run, &entry);
+        }
+        return;
+    }
     if (!mcps__is_array(value) && !mcps__is_string(value)) {
         mcpl_report_wrong_type(run, setting, "a name or a list of names");
     } else if (is_include && mcps__filter_count(value) == 0) {

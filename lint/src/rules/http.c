@@ -10,12 +10,12 @@ static const mcpl_rule rules[] = {
                         "A name has no spaces or colons, and a value is ASCII on one line.",
                         MCPL_HTTP "headers:\n      X Region: north\n",
                         MCPL_HTTP "headers:\n      X-Region: north\n"},
-    [IDENTITY_HEADER] =
-        {"identity-header", MCPL_WARNING, "`identity_header` sends nothing",
-         "It needs a `name`, and either a string `value` or `value_from: profile`. An entry of "
-         "the same name under `headers`, in any letter case, wins over it.",
-         MCPL_HTTP "identity_header: {name: X-User, value: 42}\n",
-         MCPL_HTTP "identity_header: {name: X-User, value: \"42\"}\n"},
+    [IDENTITY_HEADER] = {"identity-header", MCPL_WARNING, "`identity_header` sends nothing",
+                         "In Hermes it needs a `name`, and either a string `value` or `value_from: "
+                         "profile`. An entry of "
+                         "the same name under `headers`, in any letter case, wins over it.",
+                         MCPL_HTTP "identity_header: {name: X-User, value: 42}\n",
+                         MCPL_HTTP "identity_header: {name: X-User, value: \"42\"}\n"},
     [TLS_UNVERIFIED] =
         {"tls-unverified", MCPL_WARNING, "certificate checks are switched off",
          "Anyone on the way can then pose as the server, and read the credentials sent to it.",
@@ -51,7 +51,7 @@ static void check_headers(mcpl_run *run, const mcpl_setting *headers)
             mcpl_hint(run, "use letters, digits and `-`; variables are not expanded in a name");
         } else if (fault) {
             mcpl_report_on(run, &rules[INVALID_HEADER], &header, "holds %s; %s %s", fault,
-                           run->client, headers->spec->effect);
+                           run->client, mcpl_effect(run, headers));
             mcpl_hint(run, "write the value in ASCII, on one line");
         }
     }
@@ -66,7 +66,7 @@ static void check_auth(mcpl_run *run, const mcpl_setting *auth)
         mcpl_demote(run, MCPL_NOTE);
         mcpl_hint(run, "write `oauth`");
     }
-    if (!mcps__is_string(auth->value) || mcpl_is_unresolved(auth) || word.size == 0 ||
+    if (!mcps__is_string(auth->value) || mcpl_is_unresolved(run, auth) || word.size == 0 ||
         mcps__in_nocase(word, "oauth none"))
         return;
     mcpl_report_no_effect(run, auth, "unless it is `oauth`");
@@ -81,25 +81,28 @@ static void check_oauth(mcpl_run *run, const mcpl_setting *oauth)
 {
     const mcpl_setting *auth = run->server->fields[MCPS_FIELD_AUTH];
 
-    if (auth &&
-        (mcpl_is_unresolved(auth) || mcps__is_nocase(mcps__trim(mcps_text(auth->value)), "oauth")))
+    if (auth && (mcpl_is_unresolved(run, auth) ||
+                 mcps__is_nocase(mcps__trim(mcps_text(auth->value)), "oauth")))
         return;
     mcpl_report_no_effect(run, oauth, "without `auth: oauth`");
     mcpl_hint(run, "add `auth: oauth`");
+}
+
+static void report_unverified(mcpl_run *run, const mcpl_setting *verify)
+{
+    mcpl_report_on(
+        run, &rules[TLS_UNVERIFIED], verify,
+        "is false; %s skips certificate checks, so anyone on the way can read the traffic",
+        run->client);
+    mcpl_hint(run, "remove it, or give the path of the CA certificate");
 }
 
 static void check_tls_verify(mcpl_run *run, const mcpl_setting *verify)
 {
     bool meaning;
 
-    if (mcps__is_false(verify->value)) {
-        mcpl_report_on(
-            run, &rules[TLS_UNVERIFIED], verify,
-            "is false; %s skips certificate checks, so anyone on the way can read the traffic",
-            run->client);
-        mcpl_hint(run, "remove it, or give the path of the CA certificate");
-    } else if (mcps__is_string(verify->value) &&
-               (mcps__read_boolish(verify->value, &meaning) || verify->value->size == 0)) {
+    if (mcps__is_string(verify->value) &&
+        (mcps__read_boolish(verify->value, &meaning) || verify->value->size == 0)) {
         mcpl_report_wrong_value(
             run, verify,
             mcpl_format(run, "is %s, and every string is taken for the path of a CA file",
@@ -163,7 +166,7 @@ static void check_identity_source(mcpl_run *run, const mcpl_setting *block)
     mcps_str source =
         mcps__is_truthy(from.value) ? mcps__trim(mcps_text(from.value)) : mcps_cstr("static");
 
-    if (mcpl_is_unresolved(&from) || mcps__is_nocase(source, "profile"))
+    if (mcpl_is_unresolved(run, &from) || mcps__is_nocase(source, "profile"))
         return;
     if (mcps__is_truthy(from.value) && !mcps__is_string(from.value))
         mcpl_report_wrong_type(run, &from, "`static` or `profile`");
@@ -211,6 +214,10 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
 
     if (field == MCPS_FIELD_HEADERS)
         check_headers(run, setting);
+    else if (field == MCPS_FIELD_TLS_VERIFY && mcps__is_false(setting->value))
+        report_unverified(run, setting);
+    else if (!mcpl_has(run, MCPS__COERCES))
+        return;
     else if (field == MCPS_FIELD_AUTH)
         check_auth(run, setting);
     else if (field == MCPS_FIELD_OAUTH)
@@ -230,6 +237,8 @@ static void check_server(mcpl_run *run, const mcpl_setting *entry)
     const mcpl_setting *auth = run->server->fields[MCPS_FIELD_AUTH];
     mcpl_setting strict = mcps__setting_get(entry, "strict_redirect_headers");
 
+    if (!mcpl_has(run, MCPS__COERCES))
+        return;
     /* It is read before the transport is chosen, so it hangs a stdio server too. */
     if (auth && mcps__is_truthy(auth->value) && !mcps__is_string(auth->value))
         mcpl_report_wrong_type(run, auth, "the word `oauth`");

@@ -7,24 +7,25 @@
 enum { UNKNOWN_KEY, NO_EFFECT, TRANSPORT };
 
 static const mcpl_rule rules[] = {
-    [UNKNOWN_KEY] =
-        {"unknown-key", MCPL_WARNING, "the client has no such key",
-         "Hermes ignores unknown keys in silence, so a misspelt `trust` or another client's "
-         "`disabled` leaves the server running unrestricted. Keys that later versions read "
-         "are accepted. A key that changes nothing, such as `description` or a `type` that "
-         "agrees with the server, is a note.",
-         MCPL_STDIO "trsut: untrusted\n", MCPL_STDIO "trust: untrusted\n"},
+    [UNKNOWN_KEY] = {"unknown-key", MCPL_WARNING, "the client has no such key",
+                     "Most clients ignore unknown keys in silence, so a misspelt `trust` leaves "
+                     "the server running unrestricted. Keys that later versions read are accepted. "
+                     "A key that changes nothing, such as `description`, is a note. Outside "
+                     "Hermes, so is one that resembles no known key, since clients add keys often.",
+                     MCPL_STDIO "trsut: untrusted\n", MCPL_STDIO "trust: untrusted\n"},
     [NO_EFFECT] =
         {"no-effect", MCPL_WARNING, "a setting is not read for this server",
-         "HTTP keys do nothing beside `command`, nor stdio keys beside `url`; `oauth` needs "
+         "HTTP keys do nothing beside `command`, nor stdio keys beside `url`, nor the weaker of "
+         "two keys for one setting. In Hermes, `oauth` needs "
          "`auth: oauth`; and `auth` and `transport` each know one word. A key that only came "
-         "along with shared defaults is a note.",
+         "along with shared defaults is a note, as is one that the client is not confirmed to "
+         "read.",
          MCPL_HTTP "env:\n      API_KEY: ${API_KEY}\n",
          MCPL_HTTP "headers:\n      X-Api-Key: ${API_KEY}\n"},
     [TRANSPORT] =
         {"command-or-url", MCPL_ERROR, "a server needs exactly one of `command` and `url`",
          "With neither, the server fails. If the key `url` is there at all, even empty, Hermes "
-         "uses HTTP and never runs the command.",
+         "uses HTTP and never runs the command. Codex and Roo Code refuse an entry that has both.",
          MCPL_HTTP "command: demo-mcp\n", MCPL_DEMO "url: https://example.com/mcp\n"},
 };
 
@@ -72,9 +73,14 @@ static const struct {
 
 static void report_unknown(mcpl_run *run, const mcpl_setting *setting, const char *effect)
 {
-    mcpl_report_on(run, &rules[UNKNOWN_KEY], setting,
-                   "is not a key that %s reads; it ignores it%s%s", run->client, *effect ? " " : "",
-                   effect);
+    const char *reaction = run->dialect->on_unknown_key;
+
+    mcpl_report_on(run, &rules[UNKNOWN_KEY], setting, "is not a key that %s %s; it %s%s%s",
+                   run->client, mcpl_has(run, MCPS__FAULTS_UNCONFIRMED) ? "documents" : "reads",
+                   reaction                                  ? reaction
+                   : mcpl_has(run, MCPS__FAULTS_UNCONFIRMED) ? "probably ignores it"
+                                                             : "ignores it",
+                   *effect ? " " : "", effect);
     mcpl_point_at(run, setting->key);
 }
 
@@ -110,6 +116,16 @@ static void check_type(mcpl_run *run, const mcpl_setting *setting)
     }
 }
 
+/* A hint that is only "write `key`" leaves nothing to decide. */
+static void fix_as_hinted(mcpl_run *run, const mcpl_setting *setting, mcps_str hint)
+{
+    const mcps__key *key =
+        mcps__key_named(run->dialect->keys, mcps__slice(hint, strlen("write `"), hint.size - 1));
+
+    if (key)
+        mcpl_fix_rename(run, setting, key);
+}
+
 static bool report_synonym(mcpl_run *run, const mcpl_setting *setting, size_t tolerance)
 {
     for (size_t i = 0; i < MCPS__COUNT(synonyms); i++) {
@@ -122,6 +138,7 @@ static bool report_synonym(mcpl_run *run, const mcpl_setting *setting, size_t to
             if (mcpl_distance(mcps_text(setting->key), name) <= (name.size > 6 ? tolerance : 0)) {
                 report_unknown(run, setting, synonyms[i].effect);
                 mcpl_hint(run, "%s", synonyms[i].hint);
+                fix_as_hinted(run, setting, mcps_cstr(synonyms[i].hint));
                 return true;
             }
         }
@@ -161,9 +178,51 @@ static bool is_harmless(const mcpl_run *run, const mcpl_setting *setting)
            (mcps__in(name, "autoApprove alwaysAllow") && !mcps__is_truthy(setting->value));
 }
 
+/* A slip keeps its first letter; `pwd` is near `cwd`, and is something else. */
+static void fix_slip(mcpl_run *run, const mcpl_setting *setting, const mcps__key *nearest)
+{
+    mcps_str name = mcps_text(setting->key);
+    size_t distance = mcpl_distance(name, mcps_cstr(nearest->name));
+
+    for (const mcps__key *key = setting->parent->spec->children; key->name; key++)
+        if (key != nearest && mcpl_distance(name, mcps_cstr(key->name)) <= distance)
+            return;
+    if (distance <= 2 && mcps__lower(mcps__byte(name, 0)) == mcps__lower(nearest->name[0]))
+        mcpl_fix_rename(run, setting, nearest);
+}
+
+/* For a client whose keys we know less surely than its source would tell. */
+static void check_undocumented(mcpl_run *run, const mcpl_setting *setting, const mcps__key *nearest)
+{
+    bool is_remark = mcps__starts(mcps_text(setting->key), "x-") ||
+                     mcps__starts(mcps_text(setting->key), "_") ||
+                     mcps__in(mcps_text(setting->key), REMARKS);
+
+    if (mcps_server_transport(run->server) == MCPS_TRANSPORT_OTHER &&
+        !run->server->fields[MCPS_FIELD_URL] && !nearest)
+        return;
+    if (!is_remark && setting->parent == &run->server->entry &&
+        mcpl_check_foreign_key(run, setting))
+        return;
+    if (nearest && !is_remark) {
+        report_unknown(run, setting, effect_of_missing(nearest));
+        mcpl_hint(run, "did you mean `%s`?", nearest->name);
+        if (nearest->flags & MCPS__KEY_UNCONFIRMED)
+            mcpl_demote(run, MCPL_NOTE);
+        else
+            fix_slip(run, setting, nearest);
+    } else if (!mcpl_has(run, MCPS__ANY_CLIENT) &&
+               !(setting->parent->spec->flags & MCPS__KEY_OPEN)) {
+        report_unknown(run, setting, "");
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, is_remark ? "it can be removed"
+                                 : "remove it, unless a newer release has added it");
+    }
+}
+
 static void check_unknown(mcpl_run *run, const mcpl_setting *setting)
 {
-    const mcps__key *server_keys = run->config->dialect->keys;
+    const mcps__key *server_keys = run->dialect->keys;
     bool in_entry = setting->parent == &run->server->entry;
     mcps_str name = mcps_text(setting->key);
     mcpl_suggestion suggestion = mcpl_suggest(name);
@@ -172,6 +231,10 @@ static void check_unknown(mcpl_run *run, const mcpl_setting *setting)
     for (const mcps__key *key = setting->parent->spec->children; key->name; key++)
         if (mcpl_consider(&suggestion, mcps_cstr(key->name)))
             nearest = key;
+    if (!mcpl_has(run, MCPS__COERCES)) {
+        check_undocumented(run, setting, nearest);
+        return;
+    }
 
     const mcps__key *section =
         in_entry ? section_with(server_keys, mcps__from(name, mcps__find_last(name, ".") + 1))
@@ -198,6 +261,8 @@ static void check_unknown(mcpl_run *run, const mcpl_setting *setting)
             mcpl_hint(run, "put a colon and a space between the key and its value");
         else
             mcpl_hint(run, "remove it, or start it with `x-` if it is there for another tool");
+        if (nearest)
+            fix_slip(run, setting, nearest);
     }
 }
 
@@ -219,14 +284,21 @@ static void check_other_transport(mcpl_run *run, const mcpl_setting *setting)
     /* With both `command` and `url`, that is the one thing to say. */
     if (run->server->fields[MCPS_FIELD_COMMAND] && run->server->fields[MCPS_FIELD_URL])
         return;
-    if (field == MCPS_FIELD_AUTH && !mcps__is_string(setting->value))
+    if ((field == MCPS_FIELD_AUTH && !mcps__is_string(setting->value)) ||
+        mcpl_check_mixed_key(run, setting))
         return;
-    mcpl_report_no_effect(run, setting,
-                          is_remote ? "on a server with a `url`" : "on a server with a `command`");
+    mcpl_report_no_effect(
+        run, setting,
+        mcpl_format(
+            run, "on a server with a `%s`",
+            run->server->fields[is_remote ? MCPS_FIELD_URL : MCPS_FIELD_COMMAND]->spec->name));
+    mcpl_allow_for_doubt(run, setting);
     if (field == MCPS_FIELD_ENV)
-        mcpl_hint(run, "a remote server gets no environment; pass a credential under `headers`");
+        mcpl_hint(run, "a remote server gets no environment; pass a credential under `%s`",
+                  mcpl_key_name(run, MCPS_FIELD_HEADERS));
     else if (field == MCPS_FIELD_HEADERS || field == MCPS_FIELD_IDENTITY_HEADER)
-        mcpl_hint(run, "a local server gets no headers; pass the value under `env`");
+        mcpl_hint(run, "a local server gets no headers; pass the value under `%s`",
+                  mcpl_key_name(run, MCPS_FIELD_ENV));
     else
         mcpl_hint(run, "remove it");
 }
@@ -236,7 +308,7 @@ static void check_transport(mcpl_run *run, const mcpl_setting *setting)
     mcps_str word = mcps_text(setting->value);
     bool is_local = mcps_server_transport(run->server) == MCPS_TRANSPORT_STDIO;
 
-    if (mcps__is_nothing(setting->value) || mcpl_is_unresolved(setting) ||
+    if (mcps__is_nothing(setting->value) || mcpl_is_unresolved(run, setting) ||
         (is_local ? mcps__is_nocase(word, "stdio") : mcps__is(word, "sse") || names_http(word)))
         return;
     if (is_local) {
@@ -253,6 +325,74 @@ static void check_transport(mcpl_run *run, const mcpl_setting *setting)
                        : "write `transport: sse` for a legacy server, or remove it");
 }
 
+static void check_is_read(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *key = setting->spec;
+    const mcpl_setting *winner = run->server->fields[key->field];
+
+    if (mcpl_has(run, MCPS__ANY_CLIENT) || !mcps__is_truthy(setting->written))
+        return;
+    if (winner && winner->key != setting->key && key->field != MCPS_FIELD_TRANSPORT) {
+        mcpl_report_no_effect(run, setting, mcpl_format(run, "beside `%s`", winner->spec->name));
+        mcpl_demote(run, mcpl_has(run, MCPS__FAULTS_UNCONFIRMED) ||
+                                 mcps_equal(winner->value, setting->value)
+                             ? MCPL_NOTE
+                             : MCPL_WARNING);
+        mcpl_hint(run, "keep one of the two");
+    } else if (key->flags & MCPS__KEY_RECENT) {
+        mcpl_report_on(run, &rules[NO_EFFECT], setting,
+                       "is other clients' spelling; only the latest releases of %s read it",
+                       run->client);
+        mcpl_hint(run, "write `%s`", mcpl_key_name(run, key->field));
+        mcpl_fix_rename(run, setting, mcps__key_for(run->dialect, key->field, NULL));
+    } else if ((key->flags & MCPS__KEY_UNCONFIRMED) && setting->parent == &run->server->entry) {
+        mcpl_report_on(run, &rules[NO_EFFECT], setting,
+                       "may have no effect; %s is not confirmed to read it", run->client);
+        mcpl_point_at(run, setting->key);
+        mcpl_demote(run, MCPL_NOTE);
+        mcpl_hint(run, "check that it works in your release before you rely on it");
+    }
+}
+
+static bool has_nested_server(const mcpl_run *run, const mcpl_setting *entry)
+{
+    for (size_t i = 0; i < entry->written->size; i++) {
+        mcpl_setting option = mcps__setting_at(entry, i);
+
+        if (mcpl_is_nested_server(run, &option))
+            return true;
+    }
+    return false;
+}
+
+static void check_address(mcpl_run *run, const mcpl_setting *entry)
+{
+    const mcpl_setting *command = run->server->fields[MCPS_FIELD_COMMAND];
+    const mcpl_setting *url = run->server->fields[MCPS_FIELD_URL];
+    const char *command_key = mcpl_key_name(run, MCPS_FIELD_COMMAND);
+    const char *url_key = mcpl_key_name(run, MCPS_FIELD_URL);
+    bool is_strict = mcpl_has(run, MCPS__TRANSPORTS_APART);
+
+    if (command && url) {
+        mcpl_report_on(run, &rules[TRANSPORT], url, "stands beside `%s`; %s %s", command_key,
+                       run->client,
+                       is_strict ? run->dialect->on_invalid : "uses only one of the two");
+        mcpl_point_at(run, url->key);
+        mcpl_demote(run, is_strict ? MCPL_ERROR : MCPL_WARNING);
+        mcpl_hint(run, "keep exactly one of `%s` and `%s`", command_key, url->spec->name);
+    }
+    if (command || url || run->server->transport == MCPS_TRANSPORT_OTHER ||
+        !(is_strict || mcps__server_is_enabled(run->server)) || mcpl_has_foreign_address(run) ||
+        has_nested_server(run, entry))
+        return;
+    mcpl_report_on(run, &rules[TRANSPORT], entry, "has %s; %s %s",
+                   url_key ? mcpl_format(run, "neither `%s` nor `%s`", command_key, url_key)
+                           : mcpl_format(run, "no `%s`", command_key),
+                   run->client, run->dialect->on_invalid);
+    mcpl_hint(run, "give it a `%s` to run%s", command_key,
+              url_key ? mcpl_format(run, ", or a `%s` to connect to", url_key) : "");
+}
+
 static void check_any(mcpl_run *run, const mcpl_setting *setting)
 {
     const mcps__key *section = setting->parent->spec;
@@ -261,10 +401,12 @@ static void check_any(mcpl_run *run, const mcpl_setting *setting)
     if (!setting->key || !section || !section->children || (section->flags & run->ignored_keys))
         return;
     if (!setting->spec) {
-        if (!in_entry || !mcpl_is_server_like(setting->written))
+        if (!in_entry || !mcpl_is_nested_server(run, setting))
             check_unknown(run, setting);
     } else if (setting->spec->flags & run->ignored_keys) {
         check_other_transport(run, setting);
+    } else if (!mcpl_has(run, MCPS__COERCES)) {
+        check_is_read(run, setting);
     } else if (setting->spec->field == MCPS_FIELD_TRANSPORT) {
         check_transport(run, setting);
     } else if (strcmp(section->name, "lifecycle") == 0 &&
@@ -279,7 +421,9 @@ static void check_server(mcpl_run *run, const mcpl_setting *entry)
     const mcpl_setting *command = run->server->fields[MCPS_FIELD_COMMAND];
     const mcpl_setting *url = run->server->fields[MCPS_FIELD_URL];
 
-    if (command && url && run->ignored_keys == MCPS__KEY_HTTP_ONLY) {
+    if (!mcpl_has(run, MCPS__COERCES)) {
+        check_address(run, entry);
+    } else if (command && url && run->ignored_keys == MCPS__KEY_HTTP_ONLY) {
         mcpl_report_on(run, &rules[TRANSPORT], url,
                        "is empty, yet makes this an HTTP server; %s fails to connect, and never "
                        "runs `command`",

@@ -7,18 +7,18 @@
 enum { MISSING_COMMAND, MISSING_PATH };
 
 static const mcpl_rule rules[] = {
-    [MISSING_COMMAND] =
-        {"missing-command", MCPL_ERROR, "the command is not on this machine",
-         "It is looked for as Hermes does: on the entry's own `PATH` or else the inherited one, "
-         "and for `npx`, `npm` and `node` in three more places. Reported only under `--check-env`.",
-         MCPL_DEMO "command: no-such-program\n", MCPL_DEMO "command: sh\n",
-         "--check-env config.yaml"},
-    [MISSING_PATH] =
-        {"missing-path", MCPL_ERROR, "a directory or a certificate is not on this machine",
-         "Hermes reports a missing `cwd` as a missing executable, and hangs on a missing "
-         "certificate. Reported only under `--check-env`.",
-         MCPL_HTTP "ssl_verify: /no/such/ca.pem\n", MCPL_HTTP "ssl_verify: true\n",
-         "--check-env config.yaml"},
+    [MISSING_COMMAND] = {"missing-command", MCPL_ERROR, "the command is not on this machine",
+                         "It is looked for on the entry's own `PATH` or else the inherited one, "
+                         "and for Hermes's `npx`, `npm` and `node` in three more places. Reported "
+                         "only under `--check-env`.",
+                         MCPL_DEMO "command: no-such-program\n", MCPL_DEMO "command: sh\n",
+                         "--check-env config.yaml"},
+    [MISSING_PATH] = {"missing-path", MCPL_ERROR,
+                      "a directory or a certificate is not on this machine",
+                      "A missing `cwd` is usually reported as a missing executable, and Hermes "
+                      "hangs on a missing certificate. Reported only under `--check-env`.",
+                      MCPL_HTTP "ssl_verify: /no/such/ca.pem\n", MCPL_HTTP "ssl_verify: true\n",
+                      "--check-env config.yaml"},
 };
 
 static mcps_str variable(const mcpl_run *run, const char *name)
@@ -60,7 +60,7 @@ static bool is_on_path(mcpl_run *run, mcps_str command)
     for (mcps_str directory; mcps__next_word(&rest, ":", &directory);)
         if (kind_at(run, directory, command, false) == MCPL_PROGRAM)
             return true;
-    if (!mcps__in(command, "npx npm node"))
+    if (!mcpl_has(run, MCPS__COERCES) || !mcps__in(command, "npx npm node"))
         return false;
 
     const char *name = mcpl_show(run, command);
@@ -85,7 +85,7 @@ static void check_command(mcpl_run *run, const mcpl_setting *setting)
                    !is_path               ? "names a program that is not found on `PATH`"
                    : kind == MCPL_MISSING ? "names a file that does not exist"
                                           : "names a file that is not executable",
-                   run->client, setting->spec->effect);
+                   run->client, mcpl_effect(run, setting));
     mcpl_hint(run, kind == MCPL_FILE ? "make it executable with `chmod +x`"
                                      : "install the program, or write its full path");
 }
@@ -97,7 +97,7 @@ static void check_path(mcpl_run *run, const mcpl_setting *setting)
     mcps_str path =
         is_client_file ? mcps__trim(mcps_text(setting->value)) : mcps_text(setting->value);
 
-    if (!mcps__is_string(setting->value) || mcpl_is_unresolved(setting) || path.size == 0)
+    if (!mcps__is_string(setting->value) || mcpl_is_unresolved(run, setting) || path.size == 0)
         return;
 
     mcpl_file_kind kind = kind_at(run, mcps_cstr(""), path, is_client_file);
@@ -105,7 +105,7 @@ static void check_path(mcpl_run *run, const mcpl_setting *setting)
         return;
     mcpl_report_on(run, &rules[MISSING_PATH], setting, "names a %s that does not exist; %s %s",
                    field == MCPS_FIELD_CWD ? "directory" : "file", run->client,
-                   mcpl_governing_key(setting)->effect);
+                   mcpl_effect(run, setting));
     mcpl_hint(run, "correct the path; a relative one starts where %s is started", run->client);
 }
 
@@ -115,7 +115,16 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
     bool meaning;
 
     if (run->linter->env.mode != MCPL_ENV_CHECK || !mcps__server_is_enabled(run->server) ||
-        mcpl_is_unresolved(setting))
+        mcpl_is_unresolved(run, setting))
+        return;
+    if (field == MCPS_FIELD_COMMAND && (setting->spec->flags & MCPS__KEY_WITH_ARGS))
+        setting = run->server->fields[field];
+    /* Where an editor starts a relative path is not known here. */
+    if (!setting ||
+        (!mcpl_has(run, MCPS__COERCES) &&
+         (mcpl_is_unresolved(run, setting) ||
+          (!mcps__starts(mcps_text(setting->value), "/") &&
+           (field != MCPS_FIELD_COMMAND || mcps__has(mcps_text(setting->value), "/"))))))
         return;
     if (field == MCPS_FIELD_COMMAND && mcps__is_string(setting->value))
         check_command(run, setting);

@@ -54,7 +54,9 @@ static mcps_str credential_of(const mcpl_setting *setting, mcps_str text)
                    : found;
     if (mcps__starts_nocase(text, "Bearer ") && field == MCPS_FIELD_HEADERS)
         return mcpl_credential_under(mcps_cstr("token"), text);
-    return setting->spec ? found : mcpl_credential_under(mcps_text(setting->key), text);
+    return setting->spec || field == MCPS_FIELD_HEADER_VARIABLES
+               ? found
+               : mcpl_credential_under(mcps_text(setting->key), text);
 }
 
 static void check_any(mcpl_run *run, const mcpl_setting *setting)
@@ -84,9 +86,12 @@ static void check_any(mcpl_run *run, const mcpl_setting *setting)
     }
     bool is_variable = setting->key && !setting->spec && field == MCPS_FIELD_ENV &&
                        mcps__span_alnum(mcps_text(setting->key), "_") == setting->key->size;
-    mcpl_hint(run,
-              "write `${%s}` in its place, and set that variable in a `.env` that is not committed",
-              is_variable ? mcpl_show(run, mcps_text(setting->key)) : "VAR");
+    const char *advice = mcpl_variable_advice(
+        run, field, is_variable ? mcpl_show(run, mcps_text(setting->key)) : "VAR");
+    mcpl_hint(run, "%s%s", advice,
+              mcpl_has(run, MCPS__READS_DOTENV)
+                  ? " in its place, and set that variable in a `.env` that is not committed"
+                  : "");
 }
 
 const mcpl_family mcpl_secret_rules = {rules, MCPS__COUNT(rules), .check_any = check_any};

@@ -15,7 +15,7 @@ static const mcpl_rule rules[] = {
          MCPL_HTTP "headers:\n      Authorization: \"Bearer ${API_TOKEN}\"\n"},
     [INVISIBLE_CHARACTER] =
         {"invisible-character", MCPL_WARNING, "a name or a value holds a zero-width character",
-         "They come along with text copied from web pages and chats, and Hermes does not "
+         "They come along with text copied from web pages and chats, and no client will "
          "notice them. Joiners inside non-ASCII words and emoji are fine.",
          MCPL_STDIO "args: [\"--read\\u200b-only\"]\n", MCPL_STDIO "args: [--read-only]\n"},
     [STRAY_CHARACTER] =
@@ -62,8 +62,10 @@ static const char *variable_at_edge(mcpl_run *run, const mcpl_setting *setting, 
     return NULL;
 }
 
-static const char *effect_of_whitespace(const mcpl_setting *setting)
+static const char *effect_of_whitespace(const mcpl_run *run, const mcpl_setting *setting)
 {
+    if (!mcpl_has(run, MCPS__COERCES))
+        return "takes it for part of the value";
     switch (mcpl_field_of(setting)) {
     case MCPS_FIELD_HEADERS:
         return "fails to connect, and logs the value";
@@ -101,7 +103,7 @@ static void check_edges(mcpl_run *run, const mcpl_setting *setting)
     mcpl_report_on(run, &rules[HIDDEN_WHITESPACE], setting,
                    "has %s whitespace, %s (U+%04X)%s; %s %s", leading ? "leading" : "trailing",
                    name_of(point), (unsigned)point, cause, run->client,
-                   effect_of_whitespace(setting));
+                   effect_of_whitespace(run, setting));
     if (variable)
         mcpl_hint(run, is_empty ? "give `%s` a value" : "remove the whitespace where `%s` is set",
                   variable);
@@ -113,8 +115,13 @@ static void check_edges(mcpl_run *run, const mcpl_setting *setting)
     bool is_script = mcpl_field_of(setting) == MCPS_FIELD_ARGS &&
                      mcpl_expands_own_arguments(run->server) && mcps__has(trimmed, " ");
     bool is_block = mcpl_field_of(setting) != MCPS_FIELD_HEADERS && mcps__has(trimmed, "\n");
-    if (!leading && point == '\n' && (is_script || is_block || !mcpl_governing_key(setting)))
+    bool is_prose = !mcpl_has(run, MCPS__COERCES) &&
+                    (!mcpl_field_of(setting) || mcpl_field_of(setting) == MCPS_FIELD_DESCRIPTION);
+    if (is_prose ||
+        (!leading && point == '\n' && (is_script || is_block || !mcpl_governing_key(setting))))
         mcpl_demote(run, MCPL_NOTE);
+    else if (!variable)
+        mcpl_fix_trim(run, setting);
 }
 
 /* 0 if there is none. */
@@ -192,7 +199,9 @@ static void check_any(mcpl_run *run, const mcpl_setting *setting)
                        "is a Windows path whose backslashes were read as escapes; %s gets control "
                        "characters in their place",
                        run->client);
-        mcpl_hint(run, "use single quotes, or double each backslash");
+        mcpl_hint(run, run->dialect->syntax == MCPS__SYNTAX_JSON
+                           ? "double each backslash, or use `/`"
+                           : "use single quotes, or double each backslash");
         return;
     }
     if (is_curly_quoted(mcps_spelling(setting->written)) && mcpl_governing_key(setting)) {

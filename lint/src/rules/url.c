@@ -2,22 +2,31 @@
 #include "rules/rules.h"
 
 #include "base/number.h"
+#include "config/variables.h"
+#include "credential.h"
 #include "url.h"
 
-enum { INVALID_URL, LIKELY_SSE };
+enum { INVALID_URL, LIKELY_SSE, PLAIN_HTTP };
 
 static const mcpl_rule rules[] = {
-    [INVALID_URL] =
-        {"invalid-url", MCPL_ERROR, "the URL has a bad scheme, host or port",
-         "The address must start with `http://` or `https://` and have a host. Hermes lets a bad "
-         "port or a space pass its own check, and fails later.",
-         MCPL_DEMO "url: localhost:8000/mcp\n", MCPL_DEMO "url: http://localhost:8000/mcp\n"},
-    [LIKELY_SSE] =
-        {"likely-sse", MCPL_NOTE, "the URL ends in `/sse`, but the transport is Streamable HTTP",
-         "Hermes never falls back to the legacy SSE transport. Some servers speak both at that "
-         "path, so this is only a note.",
-         MCPL_DEMO "url: https://example.com/sse\n",
-         MCPL_DEMO "url: https://example.com/sse\n    transport: sse\n"},
+    [INVALID_URL] = {"invalid-url", MCPL_ERROR, "the URL has a bad scheme, host or port",
+                     "The address must start with `http://` or `https://` and have a host. Claude "
+                     "Code also takes WebSocket addresses, and VS Code sockets and pipes. Roo Code "
+                     "checks the address before it expands variables.",
+                     MCPL_DEMO "url: localhost:8000/mcp\n",
+                     MCPL_DEMO "url: http://localhost:8000/mcp\n"},
+    [LIKELY_SSE] = {"likely-sse", MCPL_NOTE,
+                    "the URL ends in `/sse`, but the transport is Streamable HTTP",
+                    "Hermes, Zed and Codex never fall back to the legacy SSE transport. Some "
+                    "servers speak both at that "
+                    "path, so this is only a note.",
+                    MCPL_DEMO "url: https://example.com/sse\n",
+                    MCPL_DEMO "url: https://example.com/sse\n    transport: sse\n"},
+    [PLAIN_HTTP] =
+        {"plain-http", MCPL_WARNING, "a credential is sent to another host without TLS",
+         "Anyone on the way can read a token in a header or in the address, or one from an OAuth "
+         "login. Loopback addresses are fine, and so is plain HTTP with no credential.",
+         MCPL_DEMO "url: http://example.com/mcp\n    auth: oauth\n", MCPL_HTTP "auth: oauth\n"},
 };
 
 typedef struct fault {
@@ -36,9 +45,21 @@ static bool is_bad_host(mcps_str host)
     return false;
 }
 
-static fault fault_of(mcps_str text)
+/* Where the first reference starts, in this client's form or in one that another rule reports. */
+static size_t first_reference(const mcpl_run *run, mcps_str text)
 {
-    size_t reference = mcps__find(text, mcps_cstr("${"));
+    size_t at = mcps__find(text, mcps_cstr("${"));
+    mcps_str rest = mcps__slice(text, 0, at);
+    mcps__variable variable;
+
+    return !mcpl_has(run, MCPS__COERCES) && mcps__next_any_variable(&rest, &variable)
+               ? (size_t)(variable.whole.data - text.data)
+               : at;
+}
+
+static fault fault_of(const mcpl_run *run, mcps_str text)
+{
+    size_t reference = first_reference(run, text);
     /* Only what stands before the first unexpanded reference can be judged. */
     mcps_str known = mcps__slice(text, 0, reference);
     bool partial = known.size < text.size;
@@ -46,6 +67,9 @@ static fault fault_of(mcps_str text)
 
     if (text.size == 0)
         return (fault){"is empty", "write the server's address, as in `https://example.com/mcp`"};
+    if (run->dialect->other_schemes && url.has_slashes &&
+        mcps__in_nocase(url.scheme, run->dialect->other_schemes))
+        return (fault){0};
     if ((partial && !url.has_slashes) || text.data[0] == '$')
         return (fault){0};
     if (!url.has_slashes && !mcps__in_nocase(url.scheme, "http https"))
@@ -71,6 +95,62 @@ static fault fault_of(mcps_str text)
     return (fault){0};
 }
 
+bool mcpl_address_ends(const mcpl_run *run, const char *suffix)
+{
+    mcps_str text = mcps__trim(mcps_text(mcps_server_get(run->server, MCPS_FIELD_URL)));
+    mcps_str path = mcps__slice(text, 0, mcps__find_any(text, "?#"));
+
+    path.size -= mcps__ends_nocase(path, "/");
+    return mcps__ends_nocase(path, suffix);
+}
+
+static bool is_this_machine(mcps_str host)
+{
+    return mcps__in_nocase(
+               host,
+               "localhost localhost. 0.0.0.0 [::1] [::] [0:0:0:0:0:0:0:1] host.docker.internal") ||
+           mcps__ends_nocase(host, ".localhost") || mcps__starts_nocase(host, "[::ffff:127.") ||
+           (mcps__starts(host, "127.") && mcps__span(host, "0123456789.") == host.size);
+}
+
+static bool has_credential_header(const mcps_value *headers)
+{
+    for (size_t i = 0; i < mcps_count(headers); i++)
+        if (mcpl_is_secret_name(mcps_text(mcps_key_at(headers, i))) ||
+            mcps__starts_nocase(mcps_text(mcps_at(headers, i)), "Bearer "))
+            return true;
+    return false;
+}
+
+static bool sends_credential(const mcps_server *server, mcpl_url url)
+{
+    mcps_str query = mcps__from(url.rest, mcps__find_any(url.rest, "?"));
+
+    for (mcps_str pair; mcps__next_word(&query, "?&", &pair);)
+        if (mcpl_is_secret_name(mcps__slice(pair, 0, mcps__find_any(pair, "="))))
+            return true;
+    return url.password.size ||
+           has_credential_header(mcps_server_get(server, MCPS_FIELD_HEADERS)) ||
+           has_credential_header(mcps_server_get(server, MCPS_FIELD_HEADER_VARIABLES)) ||
+           mcps__is_truthy(mcps_server_get(server, MCPS_FIELD_BEARER_TOKEN)) ||
+           mcps__is_truthy(mcps_server_get(server, MCPS_FIELD_BEARER_VARIABLE)) ||
+           mcps__is_truthy(mcps_server_get(server, MCPS_FIELD_OAUTH_CLIENT_ID)) ||
+           mcps__is_nocase(mcps_text(mcps_server_get(server, MCPS_FIELD_AUTH)), "oauth");
+}
+
+static void check_plain_http(mcpl_run *run, const mcpl_setting *setting, mcpl_url url)
+{
+    /* Over a socket, the host is only a name for the `Host` header. */
+    if (!mcps__is_nocase(url.scheme, "http") || url.host.size == 0 ||
+        mcps__has_any(url.host, "${") || is_this_machine(url.host) ||
+        mcps_get(run->server->entry.written, "socket") || !sends_credential(run->server, url))
+        return;
+    mcpl_report_on(run, &rules[PLAIN_HTTP], setting,
+                   "is plain http to another host; %s sends the server's credential unencrypted",
+                   run->client);
+    mcpl_hint(run, "use `https://`, or reach the server through a tunnel on localhost");
+}
+
 static void check_known(mcpl_run *run, const mcpl_setting *setting)
 {
     if (setting->spec->field != MCPS_FIELD_URL)
@@ -81,18 +161,33 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
     }
     mcps_str text = mcps__trim(mcps_text(setting->value));
     mcps_str path = mcps__slice(text, 0, mcps__find_any(text, "?#"));
-    fault found = fault_of(text);
-    if (found.problem) {
+    fault found = fault_of(run, text);
+    if (!found.problem && mcpl_has(run, MCPS__URL_AS_WRITTEN) &&
+        mcps__starts(mcps_text(setting->written), "${")) {
+        mcpl_report_on(run, &rules[INVALID_URL], setting,
+                       "starts with a variable, but is checked before that is expanded; %s %s",
+                       run->client, mcpl_effect(run, setting));
+        mcpl_hint(run,
+                  "write the scheme and the host, and keep variables for the path or the query");
+    } else if (found.problem) {
         mcpl_report_on(run, &rules[INVALID_URL], setting, "%s%s; %s %s", found.problem,
                        setting->value == setting->written ? "" : " once its variables are expanded",
-                       run->client, setting->spec->effect);
+                       run->client, mcpl_effect(run, setting));
         mcpl_hint(run, "%s", found.hint);
-    } else if (mcps__ends_nocase(path, "/sse") && !run->server->fields[MCPS_FIELD_TRANSPORT] &&
+    } else if (mcps__ends_nocase(path, "/sse") && run->dialect->untyped_url == MCPS__UNTYPED_HTTP &&
+               !run->server->fields[MCPS_FIELD_TRANSPORT] &&
                !mcps_get(run->server->entry.written, "type")) {
         mcpl_report_on(run, &rules[LIKELY_SSE], setting,
                        "ends in `/sse`; %s speaks Streamable HTTP to it", run->client);
-        mcpl_hint(run, "if this is a legacy SSE server, add `transport: sse`");
+        if (mcpl_key_name(run, MCPS_FIELD_TRANSPORT))
+            mcpl_hint(run, "if this is a legacy SSE server, add `%s`",
+                      mcpl_word_pair(run, mcpl_key_name(run, MCPS_FIELD_TRANSPORT),
+                                     mcps__transport_word(run->dialect, MCPS_TRANSPORT_SSE)));
+        else
+            mcpl_hint(run, "%s", mcpl_transport_advice(run, MCPS_TRANSPORT_SSE));
     }
+    if (!found.problem)
+        check_plain_http(run, setting, mcpl_split_url(text));
 }
 
 const mcpl_family mcpl_url_rules = {rules, MCPS__COUNT(rules), .check_known = check_known};

@@ -15,47 +15,51 @@ enum { LIKELY_MILLISECONDS = 10000, HIGHEST_PORT = 65535 };
 static const mcpl_rule rules[] = {
     [WRONG_TYPE] =
         {"wrong-type", MCPL_ERROR, "a setting has the wrong type",
-         "Hermes converts little. A string in `args` becomes one argument for each character, a "
+         "Most clients skip the server or refuse the file. Hermes checks nothing, and converts "
+         "little. A string in `args` becomes one argument for each character, a "
          "quoted `timeout` fails every call, `enabled: 0` leaves the server on, and "
          "`sampling: false` hangs it.",
          MCPL_STDIO "timeout: \"30\"\n", MCPL_STDIO "timeout: 30\n"},
     [UNQUOTED_VALUE] =
-        {"unquoted-value", MCPL_ERROR, "YAML reads a value as something other than a string",
-         "Arguments, variables and headers must be strings. Without quotes, YAML 1.1 reads "
+        {"unquoted-value", MCPL_ERROR,
+         "a value without quotes is read as something other than a string",
+         "Arguments, variables and headers must be strings, in JSON and TOML too. Without quotes, "
+         "Hermes's YAML 1.1 reads "
          "`8080` and `80:22` as integers, `1.10` as 1.1, `no` and `on` as booleans, and "
          "`2024-01-02` as a date.",
          MCPL_STDIO "env:\n      POOL_SIZE: 4\n", MCPL_STDIO "env:\n      POOL_SIZE: \"4\"\n"},
     [WRONG_VALUE] =
         {"wrong-value", MCPL_ERROR, "a setting has a value that the client does not accept",
-         "An unknown `trust` gates the server as untrusted, a `timeout` of 0 fails every call, "
+         "A word must be one of the key's choices, and a number in its range. In Hermes an unknown "
+         "`trust` gates the server as untrusted, a `timeout` of 0 fails every call, "
          "and `~` in `cwd` is not expanded.",
          MCPL_STDIO "trust: ful\n", MCPL_STDIO "trust: full\n"},
     [ADJUSTED_NUMBER] =
         {"surprising-number", MCPL_WARNING, "a number does not mean what it seems to",
          "A number below a key's minimum is raised to it, so 0 does not switch anything off. "
-         "A fraction that is cut off, or a timeout that looks like milliseconds, is a note.",
+         "Claude Code, Gemini CLI, opencode and Continue count timeouts in milliseconds and the "
+         "others in seconds, so a copied one is off by a thousand. In Hermes that, or a fraction "
+         "that is cut off, is a note.",
          MCPL_STDIO "keepalive_interval: 0\n", MCPL_STDIO "keepalive_interval: 180\n"},
 };
 
 static void hint_example(mcpl_run *run, const mcpl_setting *setting)
 {
-    const mcps__key *key = mcpl_governing_key(setting);
-
-    mcpl_hint(run, "write it as in `%s: %s`", key->name, key->example);
+    mcpl_allow_for_doubt(run, setting);
+    mcpl_hint(run, "write it as in `%s`", mcpl_example(run, mcpl_governing_key(setting)));
 }
 
 void mcpl_report_wrong_type(mcpl_run *run, const mcpl_setting *setting, const char *wanted)
 {
     mcpl_report_on(run, &rules[WRONG_TYPE], setting, "is %s, and must be %s; %s %s",
-                   mcpl_describe(run, setting), wanted, run->client,
-                   mcpl_governing_key(setting)->effect);
+                   mcpl_describe(run, setting), wanted, run->client, mcpl_effect(run, setting));
     hint_example(run, setting);
 }
 
 void mcpl_report_wrong_value(mcpl_run *run, const mcpl_setting *setting, const char *problem)
 {
     mcpl_report_on(run, &rules[WRONG_VALUE], setting, "%s; %s %s", problem, run->client,
-                   mcpl_governing_key(setting)->effect);
+                   mcpl_effect(run, setting));
     hint_example(run, setting);
 }
 
@@ -66,8 +70,12 @@ bool mcpl_require_string(mcpl_run *run, const mcpl_setting *item)
     if (mcps__is_string(value))
         return true;
     mcpl_report_on(run, &rules[UNQUOTED_VALUE], item, "is read as %s, and must be a string; %s %s",
-                   mcpl_kind_name(value), run->client, mcpl_governing_key(item)->effect);
-    if (mcps_spelling(value).size == 0)
+                   mcpl_kind_name(value), run->client, mcpl_effect(run, item));
+    mcpl_allow_for_doubt(run, item);
+    mcpl_fix_quote(run, item, value);
+    if (!mcps__is_yaml(run->dialect) && (mcps__is_container(value) || mcps__is_nothing(value)))
+        mcpl_hint(run, "write one string in its place");
+    else if (mcps_spelling(value).size == 0)
         mcpl_hint(run, "give it a value in quotes, or \"\" for an empty one; an unquoted `#` "
                        "starts a comment");
     else if (mcps__is_object(value))
@@ -77,9 +85,14 @@ bool mcpl_require_string(mcpl_run *run, const mcpl_setting *item)
     return false;
 }
 
+static void check_choice(mcpl_run *run, const mcpl_setting *setting);
+
 static void check_string_list(mcpl_run *run, const mcpl_setting *setting)
 {
-    if (mcps__is_string(setting->written) && setting->spec->field == MCPS_FIELD_ARGS) {
+    if (mcps__is_string(setting->written) && (setting->spec->flags & MCPS__KEY_OR_STRING))
+        return;
+    if (mcps__is_string(setting->written) && setting->spec->field == MCPS_FIELD_ARGS &&
+        mcpl_has(run, MCPS__COERCES)) {
         mcpl_report_on(
             run, &rules[WRONG_TYPE], setting,
             "is a string, and must be a list; %s passes each character as an argument of its own",
@@ -92,7 +105,10 @@ static void check_string_list(mcpl_run *run, const mcpl_setting *setting)
     for (size_t i = 0; mcps__is_array(setting->written) && i < setting->written->size; i++) {
         mcpl_setting item = mcps__setting_at(setting, i);
 
-        mcpl_require_string(run, &item);
+        if (mcpl_require_string(run, &item) && setting->spec->choices) {
+            item.spec = setting->spec;
+            check_choice(run, &item);
+        }
     }
 }
 
@@ -100,7 +116,8 @@ static void check_string_map(mcpl_run *run, const mcpl_setting *setting)
 {
     if (!mcps__is_object(setting->written)) {
         mcpl_report_wrong_type(run, setting, "a mapping");
-        mcpl_hint(run, "write one `NAME: value` on each line, with no dash and no `=`");
+        if (mcps__is_yaml(run->dialect))
+            mcpl_hint(run, "write one `NAME: value` on each line, with no dash and no `=`");
         return;
     }
     for (size_t i = 0; i < setting->written->size; i++) {
@@ -109,10 +126,14 @@ static void check_string_map(mcpl_run *run, const mcpl_setting *setting)
         if (!mcps__is_string(item.key)) {
             mcpl_report_on(run, &rules[UNQUOTED_VALUE], &item,
                            "is a name that is read as %s; %s %s", mcpl_kind_name(item.key),
-                           run->client, setting->spec->effect);
+                           run->client, mcpl_effect(run, setting));
             mcpl_point_at(run, item.key);
             mcpl_hint(run, "put the name in quotes");
+            mcpl_fix_quote(run, &item, item.key);
         }
+        if ((setting->spec->flags & MCPS__KEY_OR_NUMBERS) &&
+            (mcps__is_number(item.written) || mcps__is_nothing(item.written)))
+            continue;
         if (!mcpl_require_string(run, &item) && mcps__has_any(mcps_text(item.key), "=:"))
             mcpl_hint(run, "put a colon and a space between the name and its value");
     }
@@ -124,7 +145,8 @@ static void check_choice(mcpl_run *run, const mcpl_setting *setting)
     mcps_str rest = mcps_cstr(setting->spec->choices);
     const char *list = "";
 
-    if (mcpl_is_unresolved(setting) || mcps__in_nocase(word, setting->spec->choices))
+    if (mcpl_is_unresolved(run, setting) ||
+        (mcpl_has(run, MCPS__COERCES) ? mcps__in_nocase : mcps__in)(word, setting->spec->choices))
         return;
     for (mcps_str choice; mcps__next_word(&rest, " ", &choice);)
         list = mcpl_format(run, "%s%s`%.*s`", list,
@@ -165,7 +187,19 @@ static void check_boolish(mcpl_run *run, const mcpl_setting *setting)
 {
     bool meaning;
 
-    if (mcpl_is_unresolved(setting) || mcps__read_boolish(setting->value, &meaning))
+    if (mcpl_is_unresolved(run, setting) || mcps__read_boolish(setting->value, &meaning))
+        return;
+    mcpl_report_wrong_type(run, setting, "a boolean");
+    hint_boolean(run, setting);
+}
+
+static void check_boolean(mcpl_run *run, const mcpl_setting *setting)
+{
+    bool is_converted = mcpl_has(run, MCPS__QUOTED_SCALARS) &&
+                        (mcpl_is_unresolved(run, setting) ||
+                         mcps__in_nocase(mcps_text(setting->value), "true false"));
+
+    if (mcps__is_kind(setting->value, MCPS_BOOLEAN) || is_converted)
         return;
     mcpl_report_wrong_type(run, setting, "a boolean");
     hint_boolean(run, setting);
@@ -266,11 +300,102 @@ static void check_range(mcpl_run *run, const mcpl_setting *setting, double numbe
     }
 }
 
+static bool is_timeout(const mcps__key *key)
+{
+    return key->field == MCPS_FIELD_TIMEOUT || key->field == MCPS_FIELD_CONNECT_TIMEOUT;
+}
+
+static bool counts_otherwise(const mcps__dialect *dialect, const void *key)
+{
+    const mcps__key *other = mcps__key_named(dialect->keys, mcps_cstr("timeout"));
+
+    return other && ((other->flags ^ ((const mcps__key *)key)->flags) & MCPS__KEY_MILLISECONDS);
+}
+
+/* A timeout that makes sense only in the other unit. */
+static bool check_unit(mcpl_run *run, const mcpl_setting *setting, double number)
+{
+    const mcps__key *key = setting->spec;
+    bool in_milliseconds = key->flags & MCPS__KEY_MILLISECONDS;
+    bool is_refused = key->most > 0 && !(key->flags & MCPS__KEY_CLAMPED);
+    bool is_high = (key->most > 0 ? number > key->most : number >= LIKELY_MILLISECONDS) &&
+                   number < 1e15 && (int64_t)number % 1000 == 0;
+
+    if (!is_timeout(key) || !(in_milliseconds ? number >= 1 && number < 1000 : is_high))
+        return false;
+
+    const char *others = mcpl_clients_that(run, counts_otherwise, key);
+    long long whole = (long long)number;
+    if (in_milliseconds)
+        mcpl_report_on(run, &rules[ADJUSTED_NUMBER], setting,
+                       "is %lld ms, though %s would count seconds; %s %s", whole, others,
+                       run->client,
+                       key->low_effect ? key->low_effect : "gives up in less than a second");
+    else
+        mcpl_report_on(run, &rules[is_refused ? WRONG_VALUE : ADJUSTED_NUMBER], setting,
+                       "looks like the milliseconds of %s; %s counts seconds, and %s", others,
+                       run->client,
+                       is_refused      ? mcpl_effect(run, setting)
+                       : key->most > 0 ? mcpl_format(run, "lowers it to %d", (int)key->most)
+                                       : "waits for hours");
+    mcpl_hint(run, "for %lld seconds, write `%lld`", in_milliseconds ? whole : whole / 1000,
+              in_milliseconds ? whole * 1000 : whole / 1000);
+    return true;
+}
+
+/* For a client that checks types and ranges before it uses a value. */
+static void check_declared_number(mcpl_run *run, const mcpl_setting *setting)
+{
+    const mcps__key *key = setting->spec;
+    bool converts = mcpl_has(run, MCPS__QUOTED_SCALARS) && mcps__is_string(setting->value);
+    bool is_whole = key->type == MCPS__TYPE_INTEGER;
+    const char *unit = !is_timeout(key)                      ? ""
+                       : key->flags & MCPS__KEY_MILLISECONDS ? " of milliseconds"
+                                                             : " of seconds";
+    double number = 0;
+
+    if (converts && mcpl_is_unresolved(run, setting))
+        return;
+    if (mcps__is_number(setting->value))
+        number = mcps__to_double(mcps_text(setting->value));
+    if (!(mcps__is_number(setting->value) ||
+          (converts && mcps__parse_float(mcps_text(setting->value), &number))) ||
+        !isfinite(number) ||
+        (is_whole && fabs(number) < 1e15 && number != (double)(int64_t)number)) {
+        mcpl_report_wrong_type(run, setting,
+                               mcpl_format(run, "a %snumber%s", is_whole ? "whole " : "", unit));
+        return;
+    }
+
+    bool is_low =
+        number < key->least || (number <= key->least && (key->flags & MCPS__KEY_ABOVE_LEAST));
+    /* A number that came from a variable is not to be shown. */
+    if ((setting->value == setting->written && check_unit(run, setting, number)) ||
+        !(is_low || (key->most > 0 && number > key->most)))
+        return;
+
+    const char *problem =
+        key->most > 0 ? mcpl_format(run, "is not from %d to %d", (int)key->least, (int)key->most)
+                      : mcpl_format(run, "is %s %d", number < key->least ? "below" : "not above",
+                                    (int)key->least);
+    if ((key->flags & MCPS__KEY_CLAMPED) || key->low_effect) {
+        mcpl_report_on(run, &rules[ADJUSTED_NUMBER], setting, "%s; %s %s", problem, run->client,
+                       key->low_effect ? key->low_effect : "uses the nearer end of that range");
+        hint_example(run, setting);
+    } else {
+        mcpl_report_wrong_value(run, setting, problem);
+    }
+}
+
 static void check_number(mcpl_run *run, const mcpl_setting *setting)
 {
     double number;
 
-    if (mcpl_is_unresolved(setting) && (setting->spec->flags & MCPS__KEY_PARSES_TEXT))
+    if (!mcpl_has(run, MCPS__COERCES)) {
+        check_declared_number(run, setting);
+        return;
+    }
+    if (mcpl_is_unresolved(run, setting) && (setting->spec->flags & MCPS__KEY_PARSES_TEXT))
         return;
     if (read_number(setting, &number))
         check_range(run, setting, number);
@@ -280,9 +405,12 @@ static void check_number(mcpl_run *run, const mcpl_setting *setting)
 
 static void check_section(mcpl_run *run, const mcpl_setting *setting)
 {
-    if (mcps__is_object(setting->written))
+    if (mcps__is_object(setting->written) ||
+        (mcps__is_false(setting->written) && (setting->spec->flags & MCPS__KEY_OR_FALSE)))
         return;
     mcpl_report_wrong_type(run, setting, "a mapping");
+    if (!mcpl_has(run, MCPS__COERCES))
+        return;
     if (mcps__key_named(setting->spec->children, mcps_cstr("include")))
         mcpl_hint(run, "put the names under `tools.include`, as in `tools: %s`",
                   setting->spec->example);
@@ -299,14 +427,48 @@ static void check_string(mcpl_run *run, const mcpl_setting *setting)
         mcpl_require_string(run, setting);
 }
 
-static void check_known(mcpl_run *run, const mcpl_setting *setting)
+static void check_list(mcpl_run *run, const mcpl_setting *setting)
+{
+    if (!mcps__is_array(setting->written))
+        mcpl_report_wrong_type(run, setting, "a list");
+}
+
+static void check_map(mcpl_run *run, const mcpl_setting *setting)
+{
+    check_section(run, setting);
+    for (size_t i = 0; setting->spec->field == MCPS_FIELD_TOOL_SETTINGS &&
+                       mcps__is_object(setting->written) && i < setting->written->size;
+         i++) {
+        mcpl_setting tool = mcps__setting_at(setting, i);
+        mcpl_setting mode = mcps__setting_get(&tool, "approval_mode");
+
+        mode.spec = mcps__key_for(run->dialect, MCPS_FIELD_APPROVAL_MODE, NULL);
+        if (!mcps__is_object(tool.written)) {
+            mcpl_report_wrong_type(run, &tool, "a mapping of one tool's settings");
+            mcpl_hint(run, "to filter tools, list them under `%s` or `%s`",
+                      mcpl_key_name(run, MCPS_FIELD_INCLUDE),
+                      mcpl_key_name(run, MCPS_FIELD_EXCLUDE));
+        } else if (mode.written) {
+            check_choice(run, &mode);
+        }
+    }
+}
+
+void mcpl_check_value(mcpl_run *run, const mcpl_setting *setting)
 {
     static void (*const checks[MCPS__TYPE_SPECIAL + 1])(mcpl_run *, const mcpl_setting *) = {
-        [MCPS__TYPE_STRING] = check_string,         [MCPS__TYPE_STRING_LIST] = check_string_list,
-        [MCPS__TYPE_STRING_MAP] = check_string_map, [MCPS__TYPE_SECTION] = check_section,
-        [MCPS__TYPE_CHOICE] = check_choice,         [MCPS__TYPE_BOOLISH] = check_boolish,
-        [MCPS__TYPE_TRUTHY] = check_truthy,         [MCPS__TYPE_NUMBER] = check_number,
+        [MCPS__TYPE_STRING] = check_string,
+        [MCPS__TYPE_STRING_LIST] = check_string_list,
+        [MCPS__TYPE_STRING_MAP] = check_string_map,
+        [MCPS__TYPE_SECTION] = check_section,
+        [MCPS__TYPE_CHOICE] = check_choice,
+        [MCPS__TYPE_BOOLISH] = check_boolish,
+        [MCPS__TYPE_TRUTHY] = check_truthy,
+        [MCPS__TYPE_NUMBER] = check_number,
         [MCPS__TYPE_INTEGER] = check_number,
+        [MCPS__TYPE_BOOLEAN] = check_boolean,
+        [MCPS__TYPE_LIST] = check_list,
+        [MCPS__TYPE_MAP] = check_map,
     };
     const mcps__key *key = setting->spec;
 
@@ -317,4 +479,4 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
         checks[key->type](run, setting);
 }
 
-const mcpl_family mcpl_value_rules = {rules, MCPS__COUNT(rules), .check_known = check_known};
+const mcpl_family mcpl_value_rules = {rules, MCPS__COUNT(rules), .check_known = mcpl_check_value};

@@ -14,15 +14,17 @@ static const mcpl_rule rules[] = {
         {"variable-syntax", MCPL_WARNING, "a variable is written in a form that is not expanded",
          "Hermes expands `${NAME}` and `${env:NAME}` in values. `$NAME`, defaults, nesting and "
          "other clients' forms reach the server as written. The arguments of a shell are left "
-         "alone, and the built-in names of later versions, such as `${userHome}`, are a note.",
+         "alone, and the built-in names of later versions, such as `${userHome}`, are a note. For "
+         "other clients, see `foreign-variable`.",
          MCPL_HTTP "headers:\n      Authorization: Bearer $API_TOKEN\n",
          MCPL_HTTP "headers:\n      Authorization: Bearer ${API_TOKEN}\n"},
-    [UNSET_VARIABLE] =
-        {"unset-variable", MCPL_WARNING, "a variable is unset or empty on this machine",
-         "The server gets the reference itself for an unset variable, and nothing for an empty "
-         "one. Reported only under `--check-env`.",
-         MCPL_DEMO "command: ls\n    args: [\"${DEMO_FOLDER}\"]\n",
-         MCPL_DEMO "command: ls\n    args: [\"${HOME}\"]\n", "--check-env config.yaml"},
+    [UNSET_VARIABLE] = {"unset-variable", MCPL_WARNING,
+                        "a variable is unset or empty on this machine",
+                        "For an unset variable the server gets the reference itself or nothing, "
+                        "depending on the client. Reported only under `--check-env`.",
+                        MCPL_DEMO "command: ls\n    args: [\"${DEMO_FOLDER}\"]\n",
+                        MCPL_DEMO "command: ls\n    args: [\"${HOME}\"]\n",
+                        "--check-env config.yaml"},
 };
 
 #define LATER_BUILT_INS "userHome workspaceFolder workspaceFolderBasename pathSeparator /"
@@ -43,7 +45,7 @@ static bool is_upper_case(mcps_str name)
 
 /* What follows a `$` may be the rest of a password, so only words are taken for a variable's name:
  * upper-case ones, with digits where names have them, as in S3_KEY or OAUTH2_TOKEN. */
-static const char *shown_name(mcpl_run *run, mcps_str name)
+const char *mcpl_shown_variable(mcpl_run *run, mcps_str name)
 {
     mcps_str rest = name;
 
@@ -58,7 +60,7 @@ static void report_syntax(mcpl_run *run, const mcpl_setting *setting, const char
 {
     mcpl_report_on(run, &rules[VARIABLE_SYNTAX], setting, "holds %s; %s sends it as literal text",
                    what, run->client);
-    mcpl_hint(run, "write `${%s}`", shown_name(run, name));
+    mcpl_hint(run, "write `${%s}`", mcpl_shown_variable(run, name));
 }
 
 static bool has_default(mcps_str name, mcps_str after)
@@ -92,16 +94,17 @@ static bool report_odd_reference(mcpl_run *run, const mcpl_setting *setting, mcp
     } else if (has_default(name, after)) {
         report_syntax(run, setting,
                       mcpl_format(run, "`${%s...}` with a default, which is not supported",
-                                  shown_name(run, name)),
+                                  mcpl_shown_variable(run, name)),
                       name);
     } else if (name.size && mcps__starts(after, ":")) {
         /* Only after a known prefix is the rest a name; `${KEY:fallback}` may hold a secret. */
         bool is_prefix = mcps__in_nocase(name, "env input vault secret secrets file");
 
-        report_syntax(run, setting,
-                      mcpl_format(run, "`${%s:...}`, and the only prefix is a lower-case `env:`",
-                                  is_prefix ? mcpl_show(run, name) : shown_name(run, name)),
-                      is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : name);
+        report_syntax(
+            run, setting,
+            mcpl_format(run, "`${%s:...}`, and the only prefix is a lower-case `env:`",
+                        is_prefix ? mcpl_show(run, name) : mcpl_shown_variable(run, name)),
+            is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : name);
     } else {
         return false;
     }
@@ -115,34 +118,42 @@ static bool is_passed_on(const mcpl_run *run, const mcpl_setting *setting, mcps_
            mcps__find_member(mcps_server_get(run->server, MCPS_FIELD_ENV), name);
 }
 
-static void check_references(mcpl_run *run, const mcpl_setting *setting, bool for_shell)
+void mcpl_check_is_set(mcpl_run *run, const mcpl_setting *setting, mcps_str name)
 {
     const mcpl_environment *env = &run->linter->env;
+    const char *unset = run->dialect->variables.unset;
+    mcps_str value;
+    bool is_set = mcps__look_up(&env->variables, name, &value);
+
+    if ((is_set && value.size > 0) || env->mode != MCPL_ENV_CHECK ||
+        !mcps__server_is_enabled(run->server) || is_passed_on(run, setting, name))
+        return;
+
+    const char *shown = mcpl_show(run, mcps__slice(name, 0, mcps__span_alnum(name, "_-.")));
+    mcpl_report_on(run, &rules[UNSET_VARIABLE], setting, "uses `%s`, which is %s; %s sends %s",
+                   shown, is_set ? "empty" : "not set", run->client,
+                   is_set  ? "nothing in its place"
+                   : unset ? unset
+                           : "no value for it");
+    mcpl_hint(run, "set `%s` in the %senvironment", shown,
+              mcpl_has(run, MCPS__READS_DOTENV) ? "`.env` beside this config, or in the " : "");
+}
+
+static void check_references(mcpl_run *run, const mcpl_setting *setting, bool for_shell)
+{
     size_t limit = mcpl_report_count(run->report) + MOST_PER_VALUE;
     mcps_str rest = mcps_text(setting->written);
     mcps__reference reference;
+    mcps_str value;
 
-    while (mcpl_report_count(run->report) < limit && mcps__next_reference(&rest, &reference)) {
-        mcps_str value;
-        bool is_set = mcps__look_up(&env->variables, reference.name, &value);
-
-        if (is_set ? value.size > 0 : report_odd_reference(run, setting, reference.name, for_shell))
-            continue;
-        if (env->mode != MCPL_ENV_CHECK || !mcps__server_is_enabled(run->server) ||
-            is_passed_on(run, setting, reference.name))
-            continue;
-
-        const char *name =
-            mcpl_show(run, mcps__slice(reference.name, 0, mcps__span_alnum(reference.name, "_-.")));
-        mcpl_report_on(run, &rules[UNSET_VARIABLE], setting, "uses `%s`, which is %s; %s sends %s",
-                       name, is_set ? "empty" : "not set", run->client,
-                       is_set ? "nothing in its place" : "the reference as literal text");
-        mcpl_hint(run, "set `%s` in the `.env` beside this config, or in the environment", name);
-    }
+    while (mcpl_report_count(run->report) < limit && mcps__next_reference(&rest, &reference))
+        if (mcps__look_up(&run->linter->env.variables, reference.name, &value) ||
+            !report_odd_reference(run, setting, reference.name, for_shell))
+            mcpl_check_is_set(run, setting, reference.name);
 }
 
 /* A `$` in a password or in an OData query is no mistake, so the name must stand on its own. */
-static bool is_bare_reference(mcps_str text, size_t dollar, mcps_str name)
+bool mcpl_is_bare_reference(mcps_str text, size_t dollar, mcps_str name)
 {
     char before = mcps__byte(text, dollar - 1);
     char after = mcps__byte(text, dollar + 1 + name.size);
@@ -169,9 +180,10 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
             mcps_str name = leading_name(mcps__from(rest, 2));
 
             if (is_upper_case(name))
-                report_syntax(
-                    run, setting,
-                    mcpl_format(run, "`${%s` with no closing brace", shown_name(run, name)), name);
+                report_syntax(run, setting,
+                              mcpl_format(run, "`${%s` with no closing brace",
+                                          mcpl_shown_variable(run, name)),
+                              name);
         } else if (mcps__starts(rest, "${")) {
             i += mcps__find_any(rest, "}");
         } else if (mcps__starts(rest, "{env:") || mcps__starts(rest, "$env:")) {
@@ -181,11 +193,13 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
         } else if (rest.data[0] == '$') {
             mcps_str name = leading_name(mcps__from(rest, 1));
 
-            if (is_bare_reference(text, i, name))
-                report_syntax(run, setting,
-                              mcpl_format(run, "`$%s`, which is not expanded without braces",
-                                          shown_name(run, name)),
-                              name);
+            if (!mcpl_is_bare_reference(text, i, name))
+                continue;
+            report_syntax(run, setting,
+                          mcpl_format(run, "`$%s`, which is not expanded without braces",
+                                      mcpl_shown_variable(run, name)),
+                          name);
+            mcpl_fix_variable(run, setting, mcps__slice(rest, 0, name.size + 1), name);
         }
     }
 }
@@ -193,7 +207,7 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
 static void check_any(mcpl_run *run, const mcpl_setting *setting)
 {
     if (!mcps__is_string(setting->written) || !mcps__has_any(mcps_text(setting->written), "${") ||
-        !mcpl_governing_key(setting))
+        !mcpl_governing_key(setting) || !mcpl_has(run, MCPS__COERCES))
         return;
 
     bool for_shell =

@@ -1,0 +1,217 @@
+#include "rules/edits.h"
+
+#include "base/unicode.h"
+
+typedef struct edit {
+    mcps_str removed; /* a part of the document's text, perhaps empty */
+    mcps_str added;
+} edit;
+
+static edit insertion(const char *at, const char *text)
+{
+    return (edit){{at, 0}, mcps_cstr(text)};
+}
+
+static edit deletion(mcps_str part)
+{
+    return (edit){part, {"", 0}};
+}
+
+static bool is_empty(edit e)
+{
+    return e.removed.size == 0 && e.added.size == 0;
+}
+
+static bool is_marked(const mcps_value *value)
+{
+    return mcps__is_any(mcps__byte(mcps_spelling(value), 0), "&!");
+}
+
+/* An anchor shares what is under it, and what an alias brings stands before the place of its use.
+ */
+static bool is_shared(const mcpl_run *run, const mcpl_setting *setting)
+{
+    if (!mcps__is_yaml(run->dialect))
+        return false;
+    for (; setting->parent; setting = setting->parent) {
+        size_t start = mcps__offset(run->doc, setting->parent->written);
+
+        if (is_marked(setting->written) || is_marked(setting->key) ||
+            mcps__offset(run->doc, setting->written) < start ||
+            mcps__offset(run->doc, setting->key) < start)
+            return true;
+    }
+    return run->has_inline_merge;
+}
+
+static void attach(mcpl_run *run, const mcpl_setting *setting, edit first, edit second)
+{
+    mcpl_diagnostic *finding = mcpl_latest(run);
+
+    if (is_empty(first)) {
+        first = second;
+        second = (edit){0};
+    }
+    if (!finding || is_empty(first) || is_shared(run, setting))
+        return;
+    finding->fix_offset = (size_t)(first.removed.data - run->doc->text.data);
+    finding->fix_size = first.removed.size;
+    finding->fix_text = mcps__copy(run->report->strings, first.added).data;
+    if (is_empty(second))
+        return;
+    finding->fix2_offset = (size_t)(second.removed.data - run->doc->text.data);
+    finding->fix2_size = second.removed.size;
+    finding->fix2_text = mcps__copy(run->report->strings, second.added).data;
+}
+
+static bool is_quoted(mcps_str spelling)
+{
+    return spelling.size >= 2 && mcps__is_any(spelling.data[0], "\"'");
+}
+
+static mcps_str content_of(const mcps_value *scalar)
+{
+    mcps_str spelling = mcps_spelling(scalar);
+
+    return is_quoted(spelling) ? mcps__slice(spelling, 1, spelling.size - 1) : spelling;
+}
+
+void mcpl_fix_quote(mcpl_run *run, const mcpl_setting *setting, const mcps_value *scalar)
+{
+    mcps_str text = mcps_spelling(scalar);
+
+    /* A null may mean the word, an empty string or no value at all. */
+    if (text.size && !mcps__is_container(scalar) && !mcps__is_nothing(scalar))
+        attach(run, setting, insertion(text.data, "\""), insertion(text.data + text.size, "\""));
+}
+
+/* How many bytes at one end of a string's source spell this character; 0 if they do not. */
+static size_t spelt_size(mcps_str source, bool at_start, uint32_t point)
+{
+    const char *escape = point == '\n'   ? "\\n"
+                         : point == '\r' ? "\\r"
+                         : point == '\t' ? "\\t"
+                                         : "\\u00a0";
+    size_t size = strlen(escape);
+    size_t at = at_start ? 0 : source.size;
+
+    if (source.size == 0)
+        return 0;
+    if ((at_start ? mcps__next_point(source, &at) : mcps__previous_point(source, &at)) == point)
+        return at_start ? at : source.size - at;
+    return (at_start ? mcps__starts_nocase(source, escape) : mcps__ends_nocase(source, escape))
+               ? size
+               : 0;
+}
+
+void mcpl_fix_trim(mcpl_run *run, const mcpl_setting *setting)
+{
+    mcps_str text = mcps_text(setting->written);
+    mcps_str kept = mcps__trim(text);
+    mcps_str source = content_of(setting->written);
+    mcps_str rest = source;
+    size_t size = 1;
+
+    if (kept.size == 0 || mcps__has_any(source, "\r\n"))
+        return;
+    for (size_t at = 0; size && text.data + at < kept.data; rest = mcps__from(rest, size))
+        size = spelt_size(rest, true, mcps__next_point(text, &at));
+    for (size_t at = text.size; size && text.data + at > kept.data + kept.size; rest.size -= size)
+        size = spelt_size(rest, false, mcps__previous_point(text, &at));
+    if (size)
+        attach(run, setting, deletion(mcps__between(source.data, rest.data)),
+               deletion(mcps__between(rest.data + rest.size, source.data + source.size)));
+}
+
+bool mcpl_fits(const mcps__key *key, const mcps_value *value)
+{
+    switch (key->type) {
+    case MCPS__TYPE_STRING:
+        return mcps__is_string(value);
+    case MCPS__TYPE_CHOICE:
+        return mcps__is_string(value) && mcps__in(mcps_text(value), key->choices);
+    case MCPS__TYPE_STRING_LIST:
+    case MCPS__TYPE_LIST:
+        return mcps__is_array(value);
+    case MCPS__TYPE_STRING_MAP:
+    case MCPS__TYPE_SECTION:
+    case MCPS__TYPE_MAP:
+        return mcps__is_object(value);
+    case MCPS__TYPE_BOOLISH:
+    case MCPS__TYPE_TRUTHY:
+    case MCPS__TYPE_BOOLEAN:
+        return mcps__is_kind(value, MCPS_BOOLEAN);
+    case MCPS__TYPE_NUMBER:
+        return mcps__is_number(value);
+    case MCPS__TYPE_INTEGER:
+        return mcps__is_kind(value, MCPS_INTEGER);
+    case MCPS__TYPE_SPECIAL:
+        if (key->field == MCPS_FIELD_INCLUDE || key->field == MCPS_FIELD_EXCLUDE)
+            return mcps__is_array(value);
+        return key->field != MCPS_FIELD_TLS_VERIFY && mcps__is_string(value);
+    default:
+        return false;
+    }
+}
+
+void mcpl_fix_rename(mcpl_run *run, const mcpl_setting *setting, const mcps__key *key)
+{
+    mcps_str name = content_of(setting->key);
+
+    if (name.size && mcps__same(name, mcps_text(setting->key)) &&
+        !mcps_get(setting->parent->written, key->name) && mcpl_fits(key, setting->written))
+        attach(run, setting, (edit){name, mcps_cstr(key->name)}, (edit){0});
+}
+
+/* The smallest edit that makes `wanted` of a part of the text. */
+static edit difference(mcps_str part, const char *wanted)
+{
+    edit e = {part, mcps_cstr(wanted)};
+
+    while (e.removed.size && e.added.size && e.removed.data[0] == e.added.data[0])
+        e = (edit){mcps__from(e.removed, 1), mcps__from(e.added, 1)};
+    while (e.removed.size && e.added.size &&
+           e.removed.data[e.removed.size - 1] == e.added.data[e.added.size - 1]) {
+        e.removed.size--;
+        e.added.size--;
+    }
+    return e;
+}
+
+static bool is_pure(edit e)
+{
+    return e.removed.size == 0 || e.added.size == 0;
+}
+
+void mcpl_fix_variable(mcpl_run *run, const mcpl_setting *setting, mcps_str whole, mcps_str name)
+{
+    const mcps__variable_syntax *syntax = &run->dialect->variables;
+    mcps_str text = mcps_text(setting->written);
+    mcps_str source = content_of(setting->written);
+
+    /* With escapes or folded lines, a place in the text is not the same place in the source. */
+    if (!mcps__same(source, text))
+        return;
+
+    mcps_str open =
+        mcps__slice(source, (size_t)(whole.data - text.data), (size_t)(name.data - text.data));
+    mcps_str close = mcps__slice(source, (size_t)(name.data - text.data) + name.size,
+                                 (size_t)(whole.data - text.data) + whole.size);
+    edit first = difference(open, syntax->open);
+    edit second = difference(close, syntax->close);
+    if (mcps__is_yaml(run->dialect) && !is_quoted(mcps_spelling(setting->written)) &&
+        mcps__is_any(mcps__byte(mcps_spelling(setting->parent->written), 0), "[{")) {
+        /* Braces would end a plain scalar here. The quote goes before the `$` and the brace after
+         * it, so this edit alone writes one byte of the value again, and that byte is the `$`. */
+        if (mcps__is(open, "$") && whole.size == text.size)
+            attach(run, setting, (edit){open, mcps_cstr(mcpl_format(run, "\"%s", syntax->open))},
+                   insertion(close.data, mcpl_format(run, "%s\"", syntax->close)));
+        return;
+    }
+    if (!is_pure(first) && is_empty(second) && open.data[0] == '$') {
+        first = deletion(mcps__slice(open, 0, 1));
+        second = difference(mcps__from(open, 1), syntax->open);
+    }
+    if (is_pure(first) && is_pure(second))
+        attach(run, setting, first, second);
+}
