@@ -232,7 +232,8 @@ static const mcps__dialect *dialect_of_json(mcps_doc *doc)
     if (any_child(mcps_get(root, "mcp"), is_opencode_server) ||
         any_child(mcps_get(mcps_get(root, "mcp"), "servers"), is_opencode_server))
         return &mcps__opencode;
-    if (mcps_get(root, "mcpServers"))
+    /* A plugin's manifest has the path of a config there. */
+    if (mcps_get(root, "mcpServers") && !mcps__is_string(mcps_get(root, "mcpServers")))
         return &mcps__generic;
     return mcps_get(root, "projects") && mcps__has(doc->text, "\"mcpServers\"") ? &mcps__claude_code
                                                                                 : NULL;

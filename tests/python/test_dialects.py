@@ -384,6 +384,8 @@ def test_comments_and_trailing_commas_are_named_and_the_rest_still_checked(clien
         ("opencode.json", '{"mcp": {"servers": {"a": {"type": "local", "command": ["a"]}}}}'),
         (".codex/config.toml", 'model = "x"\n[model_providers.a]\nbase_url = "http://h"\n'),
         (".codex/config.toml", ""),
+        ("plugin.json", '{"author": {"url": "https://h"}, "mcpServers": {"a": {"command": "a"}}}'),
+        ("opencode.json", '{"mcp": {"timeout": {"startup": 5000}, "servers": {}}}'),
         ("goose/config.yaml", "GOOSE_MODE: auto\n"),
         (".continue/config.yaml", "name: a\nversion: 1.0.0\nmodels: []\n"),
         (".continue/mcpServers/a.json", '{"command": "demo", "env": {"A": "${A}"}}'),

@@ -189,8 +189,7 @@ static void check_root(mcpl_run *run)
             report_wrong_root(run, &top);
         } else if (mcps__string_is(top.key, "mcp") && holds_servers(run, &inner)) {
             report_wrong_root(run, &inner);
-        } else if (is_stray_server(run, top.written,
-                                   among_settings && !mcpl_has(run, MCPS__ANY_CLIENT))) {
+        } else if (is_stray_server(run, top.written, among_settings || config->section_count)) {
             report_misplaced(run, &top, mcpl_format(run, "outside `%s`", run->dialect->root_key),
                              "");
             hint_wrapper(run);
@@ -243,6 +242,13 @@ static bool is_wrapper(const mcpl_run *run, const mcpl_setting *entry)
             (!mcpl_has(run, MCPS__COERCES) && is_any_root_key(entry->key)));
 }
 
+/* What else may stand beside an inner section of servers is not confirmed. */
+static bool is_beside_inner_section(const mcpl_run *run, const mcpl_setting *entry)
+{
+    return run->dialect->inner_key && run->config->section_count > 1 &&
+           entry->parent == &run->config->section && !is_server(run, entry->written);
+}
+
 static bool is_stray_option(const mcpl_run *run, const mcpl_setting *entry)
 {
     return !is_server(run, entry->written) && !mcps_get(entry->written, "enabled") &&
@@ -251,7 +257,8 @@ static bool is_stray_option(const mcpl_run *run, const mcpl_setting *entry)
 
 bool mcpl_is_misplaced_entry(const mcpl_run *run, const mcpl_setting *entry)
 {
-    return is_wrapper(run, entry) || is_stray_option(run, entry);
+    return is_wrapper(run, entry) || is_stray_option(run, entry) ||
+           is_beside_inner_section(run, entry);
 }
 
 static void check_entry(mcpl_run *run, const mcpl_setting *entry)
@@ -289,12 +296,6 @@ static void check_entry(mcpl_run *run, const mcpl_setting *entry)
     }
 }
 
-static bool is_section(const mcps_config *config, const mcpl_setting *entry)
-{
-    return config->dialect->inner_key && config->section_count > 1 &&
-           config->sections[1]->written == entry->written;
-}
-
 static void check_section(mcpl_run *run, const mcpl_setting *section)
 {
     bool wants_list = mcpl_has(run, MCPS__SERVERS_IN_LIST);
@@ -303,7 +304,7 @@ static void check_section(mcpl_run *run, const mcpl_setting *section)
         for (size_t i = 0; i < section->written->size; i++) {
             mcpl_setting entry = mcps__setting_at(section, i);
 
-            if (!is_section(run->config, &entry))
+            if (!is_beside_inner_section(run, &entry))
                 check_entry(run, &entry);
         }
     } else if (mcps__is_truthy(section->written)) {

@@ -53,11 +53,11 @@ static void check_keys(mcpl_run *run, const mcpl_setting *section, const mcps__k
         setting.spec = key;
         if (setting.written)
             mcpl_check_value(run, &setting);
-        for (size_t i = 0;
-             key->children && mcps__is_array(setting.written) && i < setting.written->size; i++) {
+        for (size_t i = 0; key->children && i < mcps_count(setting.written); i++) {
             mcpl_setting item = mcps__setting_at(&setting, i);
 
-            check_keys(run, &item, key->children);
+            if (!item.key)
+                check_keys(run, &item, key->children);
         }
     }
 }
