@@ -230,12 +230,16 @@ mcps_status mcpl_lint_again(mcpl_report *out, const mcpl_run *run, mcps_str text
 mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, mcps_str bytes)
 {
     const mcps_allocator *allocator = &linter->allocator;
+    bool is_config;
+    mcps_status status = mcpl_tell_config(&is_config, path, bytes, allocator);
+
     /* A dialect that is given does not make a config of a dump beside it. */
-    bool is_config = mcpl_is_config(path, bytes, allocator) ||
-                     (linter->dialect && !mcps__has(bytes, "\"inputSchema\""));
+    is_config = is_config || (linter->dialect && !mcps__has(bytes, "\"inputSchema\""));
+
     const mcps__dialect *dialect = is_config ? linter->dialect : NULL;
-    mcps_status status =
-        is_config && !dialect ? mcpl_recognise(&dialect, path, bytes, allocator) : MCPS_OK;
+    if (status == MCPS_OK && is_config && !dialect)
+        status = mcpl_recognise(&dialect, path, bytes, allocator);
+
     mcpl_run run = start(out, linter, path, dialect);
 
     if (!out->strings || status != MCPS_OK)

@@ -80,22 +80,35 @@ static bool is_config_text(const char *path, mcps_str text, const mcps_allocator
     return !mcps__starts_like_dump(text) || is_json_config(text, allocator);
 }
 
-bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)
+mcps_status mcpl_tell_config(bool *out, const char *path, mcps_str bytes,
+                             const mcps_allocator *allocator)
 {
-    bool is_config = !is_json_name(path) && !mcps__ends_nocase(mcps_cstr(path), ".jsonl");
     mcps_doc *doc;
 
+    *out = true;
     if (is_yaml_name(path) || is_toml_name(path) || mcpl_dialect_of_path(path))
-        return true;
+        return MCPS_OK;
     /* The start of a file tells, and a dump may be far larger than a config. */
     bytes = mcps__slice(bytes, 0, (size_t)1 << 16);
-    if (mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1, SIZE_MAX, allocator,
-                        NULL) != MCPS_OK)
-        return is_config || mcpl_is_config_path(path);
-    is_config = is_config_text(path, doc->text, allocator) ||
-                (mcpl_is_config_path(path) && !mcps__has(doc->text, "\"tools\""));
+
+    mcps_status status = mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1,
+                                         SIZE_MAX, allocator, NULL);
+    if (status != MCPS_OK) {
+        *out = (!is_json_name(path) && !mcps__ends_nocase(mcps_cstr(path), ".jsonl")) ||
+               mcpl_is_config_path(path);
+        return status == MCPS_ERR_NOMEM ? status : MCPS_OK;
+    }
+    *out = is_config_text(path, doc->text, allocator) ||
+           (mcpl_is_config_path(path) && !mcps__has(doc->text, "\"tools\""));
     mcps_doc_release(doc);
-    return is_config;
+    return MCPS_OK;
+}
+
+bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)
+{
+    bool is_config;
+
+    return mcpl_tell_config(&is_config, path, bytes, allocator) == MCPS_OK && is_config;
 }
 
 /* `tcp_servers` and `ntp_servers` are near too, so the first three letters must be ours. */
@@ -199,6 +212,14 @@ static bool is_vscode_server(const mcps_value *entry)
            (mcps_get(entry, "url") && mcps__string_is(mcps_get(entry, "type"), "http"));
 }
 
+static bool parses(mcps_doc *doc, const mcps__dialect *dialect)
+{
+    mcps_status status = mcps__parse_config(doc, dialect, 0, NULL);
+
+    doc->out_of_memory |= status == MCPS_ERR_NOMEM;
+    return status == MCPS_OK;
+}
+
 static const mcps__dialect *dialect_of_broken_json(mcps_str text)
 {
     if (mcps__has(text, "mcpServers"))
@@ -218,7 +239,7 @@ static const mcps__dialect *dialect_of_broken_json(mcps_str text)
 
 static const mcps__dialect *dialect_of_json(mcps_doc *doc)
 {
-    if (mcps__parse_config(doc, &mcps__generic, 0, NULL) != MCPS_OK)
+    if (!parses(doc, &mcps__generic))
         return dialect_of_broken_json(doc->text);
 
     const mcps_value *root = doc->root;
@@ -246,8 +267,7 @@ static const mcps__dialect *dialect_of_yaml(mcps_doc *doc)
     if (has_top_key(text, "mcp_servers") || !has_top_key(text, "mcpServers extensions"))
         return &mcps__hermes;
 
-    const mcps_value *root =
-        mcps__parse_config(doc, &mcps__goose, 0, NULL) == MCPS_OK ? doc->root : NULL;
+    const mcps_value *root = parses(doc, &mcps__goose) ? doc->root : NULL;
     if (root ? mcps__is_array(mcps_get(root, "mcpServers"))
              : has_top_key(text, "mcpServers") && has_top_key(text, "name") &&
                    has_top_key(text, "version"))

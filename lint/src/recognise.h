@@ -7,6 +7,10 @@
 /* True for the name of a file that a walk over a directory should check. */
 bool mcpl_is_config_path(const char *path);
 
+/* As mcpl_is_config(), for a caller that must hear of MCPS_ERR_NOMEM. */
+mcps_status mcpl_tell_config(bool *out, const char *path, mcps_str bytes,
+                             const mcps_allocator *allocator);
+
 /* Whose config this is, by its path and then by its content, which need not parse. NULL for a
  * dump, and for JSON or TOML with no sign of MCP; other YAML is taken for Hermes's. */
 const mcps__dialect *mcpl_dialect_of(const char *path, mcps_str bytes,

@@ -159,7 +159,9 @@ void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *se
     mcps__putc(&run->scratch, '`');
     mcps__put_setting_path(
         &run->scratch, setting,
-        setting == section || mcpl_has(run, MCPS__SERVERS_IN_LIST) ? NULL : section, put_key, run);
+        setting == section || (run->config->dialect->traits & MCPS__SERVERS_IN_LIST) ? NULL
+                                                                                     : section,
+        put_key, run);
     mcps__puts(&run->scratch, "` ");
     if (!setting->parent) {
         run->scratch.size = 0;
@@ -312,14 +314,15 @@ bool mcpl_is_unresolved(const mcpl_run *run, const mcpl_setting *setting)
     mcps__variable variable;
 
     return mcps__is_string(setting->value) &&
-           (mcps__has_reference(rest) || mcps__next_variable(run->dialect, &rest, &variable));
+           (mcps__has_reference(rest) ||
+            mcps__next_variable(run->config->dialect, &rest, &variable));
 }
 
 bool mcpl_is_inherited(const mcpl_run *run, const mcpl_setting *setting)
 {
     const mcpl_setting *entry = &run->server->entry;
 
-    return mcps__is_yaml(run->dialect) &&
+    return mcps__is_yaml(run->config->dialect) &&
            mcps__offset(run->doc, setting->key) <
                mcps__offset(run->doc, entry->key ? entry->key : entry->written);
 }

@@ -5,6 +5,8 @@
 #include "lint.h"
 #include "recognise.h"
 
+#include <stdlib.h>
+
 static bool look_up(void *user, mcps_str name, mcps_str *value)
 {
     (void)user;
@@ -193,6 +195,51 @@ static void a_fix_is_attached_only_where_one_answer_is_right(void **state)
     }
 }
 
+static void *fail_once(void *user, void *block, size_t size)
+{
+    size_t *countdown = user;
+
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    return (*countdown)-- == 0 ? NULL : realloc(block, size);
+}
+
+static void a_failed_allocation_never_passes_for_a_result(void **state)
+{
+    static const char *const cases[][2] = {
+        {".claude.json", "{\"projects\": {\"p\": {\"disabledMcpServers\": [\"a\"], \"mcpServers\": "
+                         "{\"a\": {\"command\": \"a\", \"args\": [1, \"${env:A}\"],}}}}}"},
+        {"opencode.json", OPENCODE("${A}")},
+        {"config.toml", "[mcp_servers.a]\ncommand = 'a'\nargs = [1]"},
+        {"config.yaml", "extensions:\n  a: {type: stdio, cmd: a, envs: {A: 1}}"},
+        {"a.json",
+         "{\"inputs\": [{\"id\": \"a\"}], \"servers\": {\"a\": {\"command\": \"${input:a}\"}}}"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < MCPS__COUNT(cases); i++) {
+        size_t expected = 0;
+
+        /* The first round fails nothing, and the last is the first to reach no failure. */
+        for (size_t at = SIZE_MAX, left = SIZE_MAX; at == 0 || left > at - 1 || at == SIZE_MAX;
+             at++) {
+            mcps_allocator allocator = {fail_once, &left};
+            mcpl_linter linter;
+            mcpl_report report;
+
+            left = at;
+            mcpl_linter_init(&linter, MCPL_ENV_NONE, &allocator);
+            mcps_status status = mcpl_lint(&report, &linter, cases[i][0], mcps_cstr(cases[i][1]));
+            expected = at == SIZE_MAX ? mcpl_report_count(&report) : expected;
+            assert_true(status == MCPS_ERR_NOMEM || mcpl_report_count(&report) == expected);
+            mcpl_report_dispose(&report);
+            mcpl_linter_dispose(&linter);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -200,6 +247,7 @@ int main(void)
         cmocka_unit_test(lists_switch_servers_off_and_trust_keeps_its_meaning),
         cmocka_unit_test(only_declared_variables_expand_and_scalars_are_of_the_core_schema),
         cmocka_unit_test(each_dialect_is_recognised_by_its_own_file_name),
+        cmocka_unit_test(a_failed_allocation_never_passes_for_a_result),
         cmocka_unit_test(platforms_decide_whether_a_local_habit_matters),
         cmocka_unit_test(a_fix_is_attached_only_where_one_answer_is_right),
     };
