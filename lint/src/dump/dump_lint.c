@@ -10,6 +10,8 @@
 /* A pointer is cut here in a message; the `pointer` field has more. */
 enum { SHOWN_POINTER = 200, LONGEST_POINTER = 4096 };
 
+#include <mcpschema/io.h>
+
 const mcpl_rule *mcpl_dump_rule_at(size_t index)
 {
     static const mcpl_dump_family *const families[] = {&mcpl_protocol_rules, &mcpl_envelope_rules,
