@@ -43,13 +43,14 @@ unsigned mcps__report(mcps__comparison *c, unsigned effect, const mcps__path *pa
     va_list args;
 
     /* Past the budget, parts are missing and what seems a change may be none. */
-    if (!mcps__spend(c->budget, 1) || (c->mode & MCPS__PROBING))
+    if (!mcps__spend_on_diff(c->budget, 1) || (c->mode & MCPS__PROBING))
         return effect;
     va_start(args, format);
     (void)vsnprintf(message, sizeof message, format, args);
     va_end(args);
     path = mcps__either(path, mcps__either(c->new.root.path, c->old.root.path));
-    mcps__spend(c->budget, mcps__add_change(c->diff, class_of(c, effect), path, "%s", message) / 8);
+    mcps__spend_on_diff(c->budget,
+                        mcps__add_change(c->diff, class_of(c, effect), path, "%s", message) / 8);
     return effect;
 }
 
@@ -92,7 +93,7 @@ static void close_pair(mcps__comparison *c, size_t index, unsigned effects, size
 static unsigned once(mcps__comparison *c, size_t index, comparer compare, const void *old,
                      const void *new)
 {
-    if (!mcps__spend(c->budget, 1))
+    if (!mcps__spend_on_diff(c->budget, 1))
         return MCPS__UNCLEAR;
 
     pair *known = &MCPS__ITEMS(&c->pairs, pair)[index];
@@ -187,7 +188,7 @@ static mcps__form only(mcps__form form, mcps__type type)
 unsigned mcps__compare_as(mcps__comparison *c, const mcps__form *old, const mcps__form *new,
                           mcps__type type)
 {
-    if (!old || !new || !mcps__spend(c->budget, old->count + new->count))
+    if (!old || !new || !mcps__spend_on_diff(c->budget, old->count + new->count))
         return mcps__compare_forms(c, NULL, NULL, 0);
 
     mcps__form before = only(*old, type);
@@ -207,15 +208,20 @@ static void compare_roots(mcps__comparison *c)
         mcps__compare_as(c, old, new, MCPS__TYPE_OBJECT);
 }
 
-static void compare_definitions(mcps__comparison *c, const char *key)
+/* A reference that cannot be followed may lead to any definition. */
+static void compare_definitions(mcps__comparison *c)
 {
-    mcps__place old = mcps__place_member(c->doc, c->old.root, mcps_cstr(key));
-    mcps__place new = mcps__place_member(c->doc, c->new.root, mcps_cstr(key));
+    mcps__buf *old = &c->old.definitions;
+    mcps__buf *new = &c->new.definitions;
+    bool same = old->size == new->size;
 
-    if ((c->old.indirect || c->new.indirect) && !mcps_equal(old.value, new.value))
-        mcps__report(c, MCPS__UNCLEAR, mcps__either(new.path, old.path),
-                     "`%s` %s, and not every reference can be followed", key,
-                     mcps__verb(old.value, new.value));
+    mcps__buf_sort(old, sizeof(mcps__ref), mcps__by_value);
+    mcps__buf_sort(new, sizeof(mcps__ref), mcps__by_value);
+    for (size_t i = 0; same && i < MCPS__LENGTH(old, mcps__ref); i++)
+        same = mcps_equal(MCPS__ITEMS(old, mcps__ref)[i], MCPS__ITEMS(new, mcps__ref)[i]);
+    if (!same)
+        mcps__report(c, MCPS__UNCLEAR, NULL,
+                     "definitions changed, and not every reference can be followed");
 }
 
 static size_t steps_for(const mcps_value *old, const mcps_value *new)
@@ -248,8 +254,8 @@ void mcps__diff_schemas(mcps_diff *diff, mcps_doc *scratch, mcps__place old, mcp
 
     compare_roots(&c);
     mcps__diff_unused(&c);
-    compare_definitions(&c, "$defs");
-    compare_definitions(&c, "definitions");
+    if (c.old.indirect || c.new.indirect)
+        compare_definitions(&c);
     if (budget.spent)
         mcps__add_change(diff, MCPS_CHANGE_UNKNOWN, mcps__either(new.path, old.path),
                          "the schemas differ, and comparing them passed the work limit");

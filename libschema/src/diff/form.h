@@ -24,7 +24,7 @@ typedef struct mcps__budget {
 } mcps__budget;
 
 /* False once the steps or the memory have run out. */
-bool mcps__spend(mcps__budget *budget, size_t steps);
+bool mcps__spend_on_diff(mcps__budget *budget, size_t steps);
 
 /* If true, the caller lowers `depth` again when it is done. */
 bool mcps__descend(mcps__budget *budget);
@@ -74,10 +74,11 @@ typedef struct mcps__side {
     mcps__budget *budget;
     mcps__place root;
     mcps__draft_age draft;
-    bool unevaluated; /* it has a keyword that depends on which others are written */
-    bool indirect;    /* it has a reference that is not a pointer from the root */
-    mcps__trie names; /* every property that it mentions */
-    mcps__trie index; /* from a value's offset into `forms` */
+    bool unevaluated;      /* it has a keyword that depends on which others are written */
+    bool indirect;         /* it has a reference that is not a pointer from the root */
+    mcps__trie names;      /* every property that it mentions */
+    mcps__buf definitions; /* of mcps__ref, from every `$defs` */
+    mcps__trie index;      /* from a value's offset into `forms` */
     mcps__buf forms;
     uint32_t ids;
 } mcps__side;
@@ -113,20 +114,20 @@ const mcps_value *mcps__rule_value(const mcps__case *c, mcps__keyword keyword);
 mcps__place mcps__rule(mcps_doc *doc, const mcps__case *c, mcps__keyword keyword);
 
 /* A set of 1 << mcps__type, or 0 if `type` is malformed. */
-unsigned mcps__types_named(const mcps_value *type);
-const char *mcps__type_name(mcps__type type);
+unsigned mcps__cases_named(const mcps_value *type);
+const char *mcps__case_name(mcps__type type);
 
 /* cases.c */
 
 mcps__type mcps__type_of(const mcps_value *value);
-bool mcps__is_whole(const mcps_value *number);
 
 /* A total order in which equal values are adjacent. NULL comes first. */
 int mcps__compare_values(const mcps_value *a, const mcps_value *b);
+int mcps__by_value(const void *a, const void *b); /* the same, for a vector of mcps__ref */
 int mcps__compare_cases(const mcps__case *a, const mcps__case *b);
 
 /* The steps that it takes to look at all of a value. */
-size_t mcps__weight(const mcps_value *value);
+size_t mcps__comparing_cost(const mcps_value *value);
 
 /* True if two objects require one property, and fix it to different values. */
 bool mcps__are_apart(mcps__budget *budget, const mcps__case *a, const mcps__case *b);

@@ -6,7 +6,7 @@
 /* References can chain far deeper than the text nests. */
 enum { DEEPEST = 3 * MCPS_MAX_DEPTH };
 
-bool mcps__spend(mcps__budget *budget, size_t steps)
+bool mcps__spend_on_diff(mcps__budget *budget, size_t steps)
 {
     budget->spent |= steps > budget->steps || budget->doc->out_of_memory;
     budget->steps -= budget->spent ? 0 : steps;
@@ -16,7 +16,7 @@ bool mcps__spend(mcps__budget *budget, size_t steps)
 bool mcps__descend(mcps__budget *budget)
 {
     budget->spent |= budget->depth >= DEEPEST;
-    if (!mcps__spend(budget, 16))
+    if (!mcps__spend_on_diff(budget, 16))
         return false;
     budget->depth++;
     return true;
@@ -67,6 +67,10 @@ static const mcps_value *survey(void *user, mcps__node *node)
     note_dependencies(side, MCPS__AT(node, DEPENDENCIES));
     note_dependencies(side, MCPS__AT(node, DEPENDENT_REQUIRED));
     note_dependencies(side, MCPS__AT(node, DEPENDENT_SCHEMAS));
+    if (MCPS__AT(node, DEFS))
+        MCPS__PUSH(&side->definitions, mcps__ref, MCPS__AT(node, DEFS));
+    if (MCPS__AT(node, DEFINITIONS))
+        MCPS__PUSH(&side->definitions, mcps__ref, MCPS__AT(node, DEFINITIONS));
     if (node->present & (MCPS__KW(UNEVALUATED_PROPERTIES) | MCPS__KW(UNEVALUATED_ITEMS)))
         side->unevaluated = true;
     if (node->present & (MCPS__KW(DYNAMIC_REF) | MCPS__KW(RECURSIVE_REF)))
@@ -95,6 +99,7 @@ mcps__side mcps__side_make(mcps__budget *budget, mcps__place root)
                        .root = root,
                        .draft = draft_of(root.value),
                        .names = mcps__trie_make(allocator),
+                       .definitions = mcps__buf_make(allocator),
                        .index = mcps__trie_make(allocator),
                        .forms = mcps__buf_make(allocator)};
 
@@ -106,6 +111,7 @@ void mcps__side_dispose(mcps__side *side)
 {
     mcps__trie_dispose(&side->names);
     mcps__trie_dispose(&side->index);
+    mcps__doc_absorb(side->budget->doc, &side->definitions);
     mcps__doc_absorb(side->budget->doc, &side->forms);
 }
 
@@ -115,7 +121,7 @@ mcps__place mcps__side_resolve(mcps__side *side, const mcps_value *ref)
     mcps__ref_cursor cursor = mcps__ref_start(doc, side->root.value, ref);
     const mcps__path *path = side->root.path;
 
-    if (!is_pointer(ref) || !mcps__spend(side->budget, ref->size))
+    if (!is_pointer(ref) || !mcps__spend_on_diff(side->budget, ref->size))
         return (mcps__place){0};
     while (cursor.value && mcps__ref_step(&cursor))
         path = mcps__path_key(doc, path, cursor.segment);
