@@ -1,0 +1,90 @@
+/* `mcp-lint convert`. */
+#include "cli.h"
+
+#include "convert/convert.h"
+#include "recognise.h"
+
+/* NULL after a usage error. */
+static const mcps__dialect *choose_dialect(cli *c, const char *name)
+{
+    mcps__buf names = mcps__buf_make(NULL);
+
+    for (size_t i = 0; mcps_dialect_name(i); i++)
+        mcps__putf(&names, i ? " %s" : "%s", mcps_dialect_name(i));
+
+    size_t index = cli_choose(c, "dialect", mcps_cstr(name), mcps__buf_cstr(&names));
+    mcps__buf_dispose(&names);
+    return mcps__dialect_at(index);
+}
+
+static void say_losses(cli *c, const char *path, const mcpl_report *losses)
+{
+    for (size_t i = 0; i < mcpl_report_count(losses); i++) {
+        const mcpl_diagnostic *loss = mcpl_report_at(losses, i);
+
+        cli_say(c, loss->severity == MCPL_NOTE ? CLI_CLEAN : CLI_FINDINGS,
+                "%s:%zu:%zu: %s: `%s` %s", path, loss->position.line, loss->position.column,
+                mcpl_severity_name(loss->severity), loss->path, loss->message + loss->subject_size);
+    }
+}
+
+static void convert_config(cli *c, const char *path, mcps_config *config, const mcps__dialect *to)
+{
+    mcpl_linter linter;
+    mcpl_report losses;
+
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, NULL);
+
+    mcps_status status = mcpl_convert(&c->out, &losses, &linter, config, to);
+    if (status == MCPS_OK)
+        say_losses(c, path, &losses);
+    else if (status == MCPS_ERR_LIMIT)
+        cli_say(c, CLI_FINDINGS,
+                "%s: error: with aliases expanded, the servers pass the limit of 16 MiB", path);
+    else
+        cli_say_failure(c, CLI_CANNOT_RUN, path, status, NULL);
+    mcpl_report_dispose(&losses);
+    mcpl_linter_dispose(&linter);
+}
+
+static void convert_bytes(cli *c, const char *path, mcps_str bytes, const mcps__dialect *from,
+                          const mcps__dialect *to)
+{
+    mcps_config *config;
+    mcps_error error;
+
+    from = from ? from : mcpl_dialect_of(path, bytes, NULL);
+    if (!from) {
+        cli_say(c, CLI_CANNOT_RUN,
+                "mcp-lint: cannot tell whose config %s is; name the client with --dialect", path);
+        return;
+    }
+
+    mcps_status status = mcps_config_read(&config, bytes, from->name, NULL, NULL, &error);
+    if (status == MCPS_OK)
+        convert_config(c, path, config, to);
+    else
+        cli_say_failure(c, CLI_FINDINGS, path, status, &error);
+    mcps_config_free(config);
+}
+
+void cli_convert(cli *c)
+{
+    const char *path = cli_value(c, CLI_OPERAND);
+    const char *source = cli_value(c, CLI_DIALECT);
+
+    if (!cli_value(c, CLI_TO)) {
+        cli_usage_error(c, "convert needs --to DIALECT");
+        return;
+    }
+
+    const mcps__dialect *to = choose_dialect(c, cli_value(c, CLI_TO));
+    const mcps__dialect *from = mcps__dialect_named(source);
+    if (!to || (source && !from && !choose_dialect(c, source)))
+        return;
+
+    mcps__buf bytes = mcps__buf_make(NULL);
+    if (cli_read(c, &bytes, path, MCPS_MAX_CONFIG_BYTES))
+        convert_bytes(c, path, mcps__buf_text(&bytes), from, to);
+    mcps__buf_dispose(&bytes);
+}

@@ -1,0 +1,301 @@
+/* Runs the parts over each server, and lays the results out as the target's table says. */
+#include "convert/convert.h"
+
+#include "base/error.h"
+#include "convert/converter.h"
+#include "convert/emit.h"
+
+typedef struct file {
+    mcpl_named servers;
+    mcpl_named listed_off;
+    mcpl_named inputs;
+} file;
+
+static void push_member(mcpl_converter *cv, mcps__buf *members, mcps_str key,
+                        const mcps_value *value)
+{
+    if (value)
+        MCPS__PUSH(members, mcps__member, {mcps__new_scalar(cv->doc, MCPS_STRING, key), value});
+}
+
+static const mcps_value *default_for(mcpl_converter *cv, const mcps__key *key)
+{
+    if (!(key->flags & MCPS__KEY_REQUIRED))
+        return NULL;
+    if (key->field == MCPS_FIELD_ENABLED)
+        return &mcps__true;
+    return key->field == MCPS_FIELD_ARGS ? mcps__new_array(cv->doc, NULL, 0) : NULL;
+}
+
+/* The draft's fields under the target's keys, in the table's order; NULL if none is set. */
+static const mcps_value *lay_out(mcpl_converter *cv, const mcps__key *keys)
+{
+    mcps__buf members = mcps__buf_make(&cv->doc->allocator);
+
+    for (const mcps__key *key = keys; key->name; key++) {
+        if ((key->flags & MCPS__KEY_ALIAS) || !mcpl_key_applies(key, cv->server.transport))
+            continue;
+
+        const mcps_value *value =
+            key->children ? lay_out(cv, key->children) : cv->server.fields[key->field];
+        push_member(cv, &members, mcps_cstr(key->name), value ? value : default_for(cv, key));
+    }
+    if (members.size)
+        return mcps__take_object(cv->doc, &members);
+    mcps__doc_absorb(cv->doc, &members);
+    return NULL;
+}
+
+static bool is_reserved(const mcps__dialect *dialect, mcps_str name)
+{
+    mcps_str rest = mcps_cstr(dialect->reserved_names);
+
+    for (mcps_str word; mcps__next_word(&rest, ",", &word);)
+        if (mcps__same(word, name))
+            return true;
+    return false;
+}
+
+static mcps_str convert_name(mcpl_converter *cv, const file *f)
+{
+    const mcps_server *source = cv->server.source;
+    const mcpl_setting *field = mcpl_source(cv, MCPS_FIELD_NAME);
+    mcps_str name = source->name;
+
+    cv->bytes += name.size;
+    if (field && mcps__same(mcps_text(field->written), name))
+        mcpl_take(cv, MCPS_FIELD_NAME);
+    if (name.size == 0 && !source->entry.parent)
+        name = mcps_cstr("server");
+    if (name.size == 0 || !mcpl_is_writable(name))
+        mcpl_leave_out(cv, "it has no usable name");
+    else if (is_reserved(cv->to, name))
+        mcpl_leave_out(cv, "%s reserves this name", cv->to->client);
+    else if (mcps__trie_get(&f->servers.names, name) != MCPS__NOT_FOUND)
+        mcpl_leave_out(cv, "an earlier server has the same name");
+    cv->server.fields[MCPS_FIELD_NAME] = mcps__new_scalar(cv->doc, MCPS_STRING, name);
+    return name;
+}
+
+static const mcps_value *new_input(mcpl_converter *cv, mcps_str id)
+{
+    const mcps_value *text = mcps__new_scalar(cv->doc, MCPS_STRING, id);
+    mcps__buf members = mcps__buf_make(&cv->doc->allocator);
+
+    push_member(cv, &members, mcps_cstr("id"), text);
+    push_member(cv, &members, mcps_cstr("type"), mcps__new_literal(cv->doc, "promptString"));
+    push_member(cv, &members, mcps_cstr("description"), text);
+    push_member(cv, &members, mcps_cstr("password"), &mcps__true);
+    return mcps__take_object(cv->doc, &members);
+}
+
+static void keep_server(mcpl_converter *cv, file *f, mcps_str name)
+{
+    mcpl_draft *draft = &cv->server;
+    const mcpl_setting *section = draft->source->entry.parent;
+
+    draft->fields[MCPS_FIELD_ENV_NAMES] = mcpl_named_list(cv, &draft->env_names);
+
+    const mcps_value *entry = lay_out(cv, cv->to->keys);
+    if (entry)
+        mcpl_named_add(cv, &f->servers, name, entry);
+    if (draft->is_listed_off)
+        mcpl_named_add(cv, &f->listed_off, name, NULL);
+    for (size_t i = 0; i < MCPS__LENGTH(&draft->inputs, mcps_str); i++) {
+        mcps_str id = MCPS__ITEMS(&draft->inputs, mcps_str)[i];
+        const mcps_value *input = new_input(cv, id);
+
+        if (input)
+            mcpl_named_add(cv, &f->inputs, id, input);
+    }
+    if (cv->from->projects_key && section && section != &cv->run.config->section)
+        mcpl_lose(cv, MCPL_WARNING, &draft->source->entry,
+                  "belonged to one project, and is now exposed wherever the new file applies");
+}
+
+static void convert_server(mcpl_converter *cv, file *f, const mcps_server *source)
+{
+    static void (*const parts[])(mcpl_converter *) = {
+        mcpl_collect_declared, mcpl_convert_address,     mcpl_convert_gates,
+        mcpl_convert_filters,  mcpl_convert_environment, mcpl_convert_headers,
+        mcpl_convert_settings, mcpl_report_unused_names, mcpl_report_leftovers,
+    };
+    size_t reported = cv->run.report->diagnostics.size;
+
+    cv->server = (mcpl_draft){source, source->transport, .env_names = mcpl_named_make(cv),
+                              .declared = mcps__trie_make(&cv->doc->allocator),
+                              .inputs = mcps__buf_make(&cv->doc->allocator)};
+
+    mcps_str name = convert_name(cv, f);
+    for (size_t i = 0; i < MCPS__COUNT(parts) && !cv->server.left_out; i++)
+        parts[i](cv);
+    if (cv->server.left_out) {
+        cv->run.report->diagnostics.size = reported;
+        mcpl_lose(cv, MCPL_WARNING, &source->entry, "is left out: %s", cv->server.left_out);
+    } else {
+        keep_server(cv, f, name);
+    }
+    mcpl_named_dispose(cv, &cv->server.env_names);
+    mcps__doc_absorb(cv->doc, &cv->server.declared.nodes);
+    mcps__doc_absorb(cv->doc, &cv->server.inputs);
+}
+
+/* What stands where servers belong, and is not in the model. */
+static void report_strays(mcpl_converter *cv, const mcpl_setting *section)
+{
+    bool in_list = (cv->from->traits & MCPS__SERVERS_IN_LIST) != 0;
+
+    if (!mcps__is_kind(section->written, in_list ? MCPS_ARRAY : MCPS_OBJECT)) {
+        if (!mcps__is_nothing(section->written))
+            mcpl_lose(cv, MCPL_WARNING, section, "is left out: it is not a %s of servers",
+                      in_list ? "list" : "mapping");
+        return;
+    }
+    for (size_t i = 0; i < section->written->size; i++) {
+        mcpl_setting entry = mcps__setting_at(section, i);
+
+        if (!mcps__is_object(entry.written))
+            mcpl_lose(cv, MCPL_WARNING, &entry, "is left out: it is not a mapping");
+    }
+}
+
+static void report_file(mcpl_converter *cv, const file *f)
+{
+    const mcps_config *config = cv->run.config;
+
+    for (size_t i = 0; i < config->section_count; i++)
+        report_strays(cv, config->sections[i]);
+    if (config->count == 0 && config->section_count == 0) {
+        mcpl_setting missing = {&config->root, mcps__new_literal(cv->doc, cv->from->root_key),
+                                .written = &mcps__empty_object};
+
+        mcpl_lose(cv, MCPL_WARNING, &missing, "is missing, so there are no servers to convert");
+    }
+    for (size_t i = 0; cv->from->root_restrictions && i < mcps_count(config->root.written); i++) {
+        mcpl_setting setting = mcps__setting_at(&config->root, i);
+
+        if (mcps__in(mcps_text(setting.key), cv->from->root_restrictions) &&
+            mcps__is_truthy(setting.written))
+            mcpl_lose(cv, MCPL_WARNING, &setting,
+                      "is not carried over to %s; whatever it kept from the servers or from the "
+                      "model is now exposed",
+                      cv->to->client);
+    }
+    if (f->servers.entries.size && config->section.written &&
+        mcps__key_for(cv->to, MCPS_FIELD_TRUST, NULL) &&
+        !mcps__key_for(cv->from, MCPS_FIELD_TRUST, NULL))
+        mcpl_lose(cv, MCPL_NOTE, &config->section,
+                  "goes to %s, which asks for approval only where `trust` is `untrusted`",
+                  cv->to->client);
+}
+
+/* The values of a mapping, as a list. */
+static const mcps_value *values_of(mcpl_converter *cv, const mcps_value *mapping)
+{
+    mcps__buf items = mcps__buf_make(&cv->doc->allocator);
+
+    for (size_t i = 0; i < mcps_count(mapping); i++)
+        MCPS__PUSH(&items, mcps__ref, mcps_at(mapping, i));
+    return mcps__take_array(cv->doc, &items);
+}
+
+static void push_at_path(mcpl_converter *cv, mcps__buf *members, mcps_str path,
+                         const mcps_value *value)
+{
+    size_t dot = mcps__find_any(path, ".");
+
+    if (value && dot != MCPS__NOT_FOUND) {
+        mcps__buf inner = mcps__buf_make(&cv->doc->allocator);
+
+        push_at_path(cv, &inner, mcps__from(path, dot + 1), value);
+        value = mcps__take_object(cv->doc, &inner);
+    }
+    push_member(cv, members, mcps__slice(path, 0, dot), value);
+}
+
+static const mcps_value *lay_out_file(mcpl_converter *cv, file *f)
+{
+    mcps__buf members = mcps__buf_make(&cv->doc->allocator);
+    const mcps_value *servers = mcpl_named_map(cv, &f->servers);
+    const mcps_value *inputs = mcpl_named_map(cv, &f->inputs);
+
+    for (const mcps__key *key = cv->to->root_keys; key && key->name; key++) {
+        mcps_str quoted = mcps_cstr(key->example);
+        mcps_str text = mcps__slice(quoted, 1, quoted.size - 1);
+
+        if (key->type == MCPS__TYPE_STRING)
+            push_member(cv, &members, mcps_cstr(key->name),
+                        mcps__new_scalar(cv->doc, MCPS_STRING, text));
+    }
+    if (inputs)
+        push_member(cv, &members, mcps_cstr("inputs"), values_of(cv, inputs));
+    push_at_path(cv, &members, mcps_cstr(cv->to->off_list), mcpl_named_list(cv, &f->listed_off));
+    if (cv->to->traits & MCPS__SERVERS_IN_LIST)
+        servers = values_of(cv, servers);
+    push_member(cv, &members, mcps_cstr(cv->to->root_key), servers ? servers : &mcps__empty_object);
+    return mcps__take_object(cv->doc, &members);
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const mcpl_diagnostic *left = a;
+    const mcpl_diagnostic *right = b;
+    int order = mcps__order(left->offset, right->offset);
+
+    return order ? order : mcps__order(left->sequence, right->sequence);
+}
+
+/* Unlike mcpl_settle(), this keeps a line that several servers merge in once for each. */
+static void place_losses(mcpl_report *losses, mcps_str text)
+{
+    mcps__locator locator = mcps__locator_make(text);
+
+    mcps__buf_sort(&losses->diagnostics, sizeof(mcpl_diagnostic), by_place);
+    for (size_t i = 0; i < mcpl_report_count(losses); i++)
+        mcpl_report_at(losses, i)->position =
+            mcps__locate(&locator, mcpl_report_at(losses, i)->offset);
+}
+
+static void emit(mcps__buf *out, const mcps__dialect *dialect, const mcps_value *root)
+{
+    if (mcps__is_yaml(dialect))
+        mcpl_emit_yaml(out, root);
+    else if (dialect->syntax == MCPS__SYNTAX_TOML)
+        mcpl_emit_toml(out, root);
+    else
+        mcpl_emit_json(out, root);
+}
+
+mcps_status mcpl_convert(mcps__buf *out, mcpl_report *losses, mcpl_linter *linter,
+                         mcps_config *config, const mcps__dialect *to)
+{
+    *losses = (mcpl_report){mcps__doc_new(&linter->allocator), "",
+                            .diagnostics = mcps__buf_make(&linter->allocator)};
+    if (!losses->strings)
+        return MCPS_ERR_NOMEM;
+
+    mcpl_converter cv = {.run = {.linter = linter,
+                                 .report = losses,
+                                 .path = "",
+                                 .doc = config->doc,
+                                 .config = config,
+                                 .client = config->dialect->client,
+                                 .scratch = mcps__buf_make(&linter->allocator)},
+                         .from = config->dialect,
+                         .to = to,
+                         .doc = losses->strings};
+    file f = {mcpl_named_make(&cv), mcpl_named_make(&cv), mcpl_named_make(&cv)};
+    for (size_t i = 0; i < config->count && cv.bytes <= MCPS_MAX_CONFIG_BYTES; i++)
+        convert_server(&cv, &f, &config->servers[i]);
+    report_file(&cv, &f);
+
+    const mcps_value *root = lay_out_file(&cv, &f);
+    mcps__doc_absorb(cv.doc, &cv.run.scratch);
+    if (cv.doc->out_of_memory || losses->diagnostics.status != MCPS_OK)
+        return MCPS_ERR_NOMEM;
+    if (cv.bytes > MCPS_MAX_CONFIG_BYTES)
+        return MCPS_ERR_LIMIT;
+    place_losses(losses, config->doc->text);
+    emit(out, to, root);
+    return MCPS_OK;
+}

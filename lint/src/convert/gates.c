@@ -1,0 +1,105 @@
+/* Whether a server runs at all, and which calls need approval. */
+#include "convert/converter.h"
+
+#include <mcpschema/tool.h>
+
+/* Text that is no boolean, such as a variable, may well mean off. */
+static bool may_be_off(mcpl_converter *cv, mcps_field field)
+{
+    const mcpl_setting *setting = mcpl_take(cv, field);
+    bool flag;
+
+    if (!setting || mcps__read_boolish(setting->written, &flag))
+        return false;
+    mcpl_lose(cv, MCPL_WARNING, setting, "is not a boolean, so the server is switched off");
+    return true;
+}
+
+static bool set_switch(mcpl_converter *cv, mcps_field field, const mcps_value *value)
+{
+    const mcps__key *key = mcpl_target(cv, field);
+
+    if (!key || (key->flags & MCPS__KEY_UNCONFIRMED))
+        return false;
+    cv->server.fields[field] = value;
+    return true;
+}
+
+static void convert_switch(mcpl_converter *cv)
+{
+    bool is_off = may_be_off(cv, MCPS_FIELD_ENABLED);
+
+    is_off |= may_be_off(cv, MCPS_FIELD_DISABLED);
+    if ((!is_off && mcps_server_is_enabled(cv->server.source)) ||
+        set_switch(cv, MCPS_FIELD_ENABLED, &mcps__false) ||
+        set_switch(cv, MCPS_FIELD_DISABLED, &mcps__true))
+        return;
+    /* A client with projects reads its list only inside one of them. */
+    cv->server.is_listed_off = cv->to->off_list && !cv->to->projects_key;
+    if (!cv->server.is_listed_off)
+        mcpl_leave_out(cv, "it is switched off, and this file of %s has no sure way to say so",
+                       cv->to->client);
+}
+
+/* Which calls the user is asked about, from most to fewest. */
+typedef enum asking { ASKS_ALWAYS, ASKS_FOR_WRITES, ASKS_AS_IT_SEES_FIT, ASKS_NEVER } asking;
+
+static const char *const modes[] = {"prompt", "writes", "auto", "approve"};
+
+/* A value that is not understood counts as the strictest. */
+static asking asking_of(const mcpl_setting *setting)
+{
+    bool flag;
+
+    if (setting->spec->field == MCPS_FIELD_TRUST)
+        return mcps_trust_of(setting->written) == MCPS_TRUST_FULL ? ASKS_NEVER : ASKS_FOR_WRITES;
+    if (setting->spec->field == MCPS_FIELD_APPROVE_ALL)
+        return mcps__read_boolish(setting->written, &flag) && flag ? ASKS_NEVER : ASKS_ALWAYS;
+    for (size_t i = 0; i < MCPS__COUNT(modes); i++)
+        if (mcps__string_is(setting->written, modes[i]))
+            return (asking)i;
+    return ASKS_ALWAYS;
+}
+
+static void carry_approval(mcpl_converter *cv, const mcpl_setting *setting)
+{
+    asking asks = asking_of(setting);
+    bool never = asks == ASKS_NEVER;
+    mcps__ref *fields = cv->server.fields;
+
+    if (mcpl_target(cv, MCPS_FIELD_APPROVAL_MODE)) {
+        fields[MCPS_FIELD_APPROVAL_MODE] = mcps__new_literal(cv->doc, modes[asks]);
+    } else if (mcpl_target(cv, MCPS_FIELD_APPROVE_ALL)) {
+        fields[MCPS_FIELD_APPROVE_ALL] = never ? &mcps__true : &mcps__false;
+        if (!never && asks != ASKS_ALWAYS)
+            mcpl_lose(cv, MCPL_NOTE, setting, "is stricter in %s, which asks before every call",
+                      cv->to->client);
+    } else if (mcpl_target(cv, MCPS_FIELD_TRUST)) {
+        fields[MCPS_FIELD_TRUST] = mcps__new_literal(cv->doc, never ? "full" : "untrusted");
+        if (!never && asks != ASKS_FOR_WRITES)
+            mcpl_lose(cv, asks == ASKS_ALWAYS ? MCPL_WARNING : MCPL_NOTE, setting,
+                      "becomes `untrusted`; tools that claim to be read-only are exposed without "
+                      "approval");
+    } else if (asks <= ASKS_FOR_WRITES) {
+        mcpl_lose(cv, MCPL_WARNING, setting,
+                  "is dropped: every tool is now exposed to whatever %s approves by itself",
+                  cv->to->client);
+    } else {
+        mcpl_lose(cv, MCPL_NOTE, setting, "is dropped: %s decides elsewhere when to ask",
+                  cv->to->client);
+    }
+}
+
+void mcpl_convert_gates(mcpl_converter *cv)
+{
+    static const mcps_field approvals[] = {MCPS_FIELD_TRUST, MCPS_FIELD_APPROVE_ALL,
+                                           MCPS_FIELD_APPROVAL_MODE};
+
+    convert_switch(cv);
+    for (size_t i = 0; i < MCPS__COUNT(approvals); i++) {
+        const mcpl_setting *setting = mcpl_take(cv, approvals[i]);
+
+        if (setting)
+            carry_approval(cv, setting);
+    }
+}

@@ -1,0 +1,248 @@
+/* References to variables, from one client's forms into another's. None is ever expanded. */
+#include "config/variables.h"
+#include "convert/converter.h"
+
+/* How Claude Code names the project's folder. */
+#define PROJECT_VARIABLE "CLAUDE_PROJECT_DIR"
+
+static bool is_identifier(mcps_str name)
+{
+    return name.size && !mcps__is_digit(name.data[0]) && mcps__span_alnum(name, "_") == name.size;
+}
+
+bool mcpl_phrase_of(mcpl_converter *cv, const mcpl_setting *setting, mcps_field field,
+                    mcpl_phrase *out)
+{
+    const mcps__variable_syntax *syntax = &cv->from->variables;
+    /* A `$NAME` that the client may not know is as likely meant for a shell. */
+    unsigned forms = syntax->forms | (syntax->unconfirmed & ~(unsigned)MCPS__FORM_BARE);
+
+    *out = (mcpl_phrase){setting, .forms = mcps__expands_in(cv->from, field) ? forms : 0,
+                         .only_declared = (cv->from->traits & MCPS__DECLARES_VARIABLES) != 0};
+    return mcpl_scalar_text(cv, setting->written, &out->text);
+}
+
+bool mcpl_phrase_naming(mcpl_converter *cv, const mcpl_setting *setting, const mcps_value *name,
+                        const char *prefix, mcpl_phrase *out)
+{
+    mcps_str text;
+
+    if (!mcpl_scalar_text(cv, name, &text) || !is_identifier(text))
+        return false;
+    text = mcps_cstr(mcpl_format(&cv->run, "%s${env:%.*s}", prefix, (int)text.size, text.data));
+    *out = (mcpl_phrase){setting, text, MCPS__FORM_ENV};
+    return true;
+}
+
+static bool next_reference(const mcpl_converter *cv, const mcpl_phrase *phrase, mcps_str *rest,
+                           mcps__variable *found)
+{
+    mcps__dialect reader = {.variables.forms = phrase->forms};
+
+    while (mcps__next_variable(&reader, rest, found))
+        if (!phrase->only_declared ||
+            mcps__trie_get(&cv->server.declared, found->name) != MCPS__NOT_FOUND)
+            return true;
+    return false;
+}
+
+bool mcpl_phrase_has_reference(const mcpl_converter *cv, const mcpl_phrase *phrase)
+{
+    mcps_str rest = phrase->text;
+    mcps__variable found;
+
+    return next_reference(cv, phrase, &rest, &found);
+}
+
+/* A path is a value, and so may be what follows a `$` in a password. */
+static const char *shown(mcpl_converter *cv, const mcps__variable *v)
+{
+    if (v->kind == MCPS__VARIABLE_FILE)
+        return "the content of a file";
+    if (v->form == MCPS__FORM_BARE)
+        return "a variable";
+    return mcpl_format(&cv->run, "the %s `%s`",
+                       v->kind == MCPS__VARIABLE_INPUT ? "input" : "variable",
+                       mcpl_show(&cv->run, v->name));
+}
+
+/* `api-token` gives API_TOKEN. */
+static mcps_str name_for_input(mcpl_converter *cv, mcps_str id)
+{
+    mcps__buf name = mcps__buf_make(&cv->doc->allocator);
+
+    mcps__puts(&name, id.size == 0 || mcps__is_digit(id.data[0]) ? "INPUT_" : "");
+    for (size_t i = 0; i < id.size; i++) {
+        int c = mcps__is_alnum(id.data[i]) ? id.data[i] : '_';
+
+        mcps__putc(&name, (char)(mcps__is_lower(c) ? c - 'a' + 'A' : c));
+    }
+    return mcps_text(mcps__take_string(cv->doc, &name));
+}
+
+/* The environment variable that stands for a reference; empty if none can. */
+static mcps_str environment_name(mcpl_converter *cv, const mcps__variable *v)
+{
+    if (v->kind == MCPS__VARIABLE_INPUT)
+        return name_for_input(cv, v->name);
+    if (v->form == MCPS__FORM_EDITOR && mcps__is(v->name, "userHome"))
+        return mcps_cstr("HOME");
+    return v->kind == MCPS__VARIABLE_ENVIRONMENT && is_identifier(v->name) ? v->name
+                                                                           : mcps_cstr("");
+}
+
+/* Says what is different once a reference is no more than `name`. */
+static void report_as_name(mcpl_converter *cv, const mcpl_phrase *phrase, const mcps__variable *v,
+                           mcps_str name)
+{
+    if (v->form == MCPS__FORM_DEFAULT)
+        mcpl_lose(cv, MCPL_WARNING, phrase->setting,
+                  "loses the default of %s, which must now be set", shown(cv, v));
+    else if (v->kind == MCPS__VARIABLE_INPUT)
+        mcpl_lose(cv, MCPL_WARNING, phrase->setting,
+                  "uses %s, which %s will not ask for; set the variable `%s`", shown(cv, v),
+                  cv->to->client, mcpl_show(&cv->run, name));
+    else if (v->kind == MCPS__VARIABLE_EDITOR)
+        mcpl_lose(cv, MCPL_NOTE, phrase->setting,
+                  "now finds the home folder through `HOME`, which Windows does not set");
+}
+
+static void mark_used(mcpl_converter *cv, const mcpl_phrase *phrase, const mcps__variable *v)
+{
+    if (phrase->only_declared)
+        mcps__trie_set(&cv->server.declared, v->name, MCPL_USED);
+}
+
+bool mcpl_phrase_as_name(mcpl_converter *cv, const mcpl_phrase *phrase, const char *prefix,
+                         const mcps_str *wanted, mcps_str *name)
+{
+    mcps_str rest = phrase->text;
+    mcps__variable v;
+
+    if (!next_reference(cv, phrase, &rest, &v) || rest.size ||
+        !mcps__is_nocase(mcps__between(phrase->text.data, v.whole.data), prefix))
+        return false;
+    /* An input has no name yet, so it can take the one that is wanted. */
+    bool adopts = wanted && v.kind == MCPS__VARIABLE_INPUT && is_identifier(*wanted);
+    *name = adopts ? *wanted : environment_name(cv, &v);
+    if (name->size == 0 || (wanted && !mcps__same(*name, *wanted)))
+        return false;
+    report_as_name(cv, phrase, &v, *name);
+    mark_used(cv, phrase, &v);
+    return true;
+}
+
+static void put_between(mcps__buf *out, const char *open, mcps_str text, const char *close)
+{
+    mcps__puts(out, open);
+    mcps__put(out, text);
+    mcps__puts(out, close);
+}
+
+/* Clients resolve a relative path from different folders. */
+static bool is_anchored(mcps_str path)
+{
+    return mcps__starts(path, "/") || mcps__starts(path, "~/") || mcps__byte(path, 1) == ':';
+}
+
+/* Writes a reference that the target has a form of its own for. */
+static bool put_native(mcpl_converter *cv, mcps__buf *out, const mcps__variable *v, unsigned forms)
+{
+    bool is_project = cv->from == &mcps__claude_code && mcps__is(v->name, PROJECT_VARIABLE);
+
+    if (is_project && (forms & MCPS__FORM_WORKSPACE)) {
+        mcps__puts(out, "${workspaceFolder}");
+    } else if (v->form == MCPS__FORM_WORKSPACE && cv->to == &mcps__claude_code && forms) {
+        mcps__puts(out, "${" PROJECT_VARIABLE ":-.}");
+    } else if (v->kind == MCPS__VARIABLE_INPUT && (forms & MCPS__FORM_INPUT) && v->name.size) {
+        put_between(out, "${input:", v->name, "}");
+        MCPS__PUSH(&cv->server.inputs, mcps_str, v->name);
+    } else if (v->kind == MCPS__VARIABLE_FILE && is_anchored(v->name) &&
+               (forms & (MCPS__FORM_FILE | MCPS__FORM_PLAIN_FILE))) {
+        put_between(out, forms & MCPS__FORM_FILE ? "${file:" : "{file:", v->name, "}");
+    } else if ((v->kind == MCPS__VARIABLE_EDITOR || v->form == MCPS__FORM_DEFAULT) &&
+               (forms & v->form)) {
+        mcps__put(out, v->whole);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool put_reference(mcpl_converter *cv, mcps__buf *out, const mcpl_phrase *phrase,
+                          const mcps__variable *v, unsigned forms)
+{
+    if (put_native(cv, out, v, forms))
+        return true;
+
+    mcps_str name = environment_name(cv, v);
+    if (!forms || name.size == 0)
+        return false;
+    put_between(out, cv->to->variables.open, name, cv->to->variables.close);
+    if (cv->to->traits & MCPS__DECLARES_VARIABLES)
+        mcpl_named_add(cv, &cv->server.env_names, name, NULL);
+    report_as_name(cv, phrase, v, name);
+    mark_used(cv, phrase, v);
+    return true;
+}
+
+/* No client has an escape, so literal text that looks like a reference becomes one. */
+static size_t count_references(const mcpl_converter *cv, mcps_str text)
+{
+    bool declares = (cv->to->traits & MCPS__DECLARES_VARIABLES) != 0;
+    size_t count = 0;
+
+    for (mcps__variable v; mcps__next_variable(cv->to, &text, &v);)
+        count +=
+            !declares || mcps__trie_get(&cv->server.env_names.names, v.name) != MCPS__NOT_FOUND;
+    return count;
+}
+
+static bool is_separator(const mcps__variable *v)
+{
+    return v->form == MCPS__FORM_EDITOR && mcps__in(v->name, "/ pathSeparator");
+}
+
+const mcps_value *mcpl_translate(mcpl_converter *cv, const mcpl_phrase *phrase, mcps_field field,
+                                 const char **why)
+{
+    unsigned forms = mcps__expands_in(cv->to, field) ? cv->to->variables.forms : 0;
+    mcps__buf out = mcps__buf_make(&cv->doc->allocator);
+    mcps_str rest = phrase->text;
+    const char *copied = rest.data;
+    size_t written = 0;
+
+    *why = "";
+    for (mcps__variable v; next_reference(cv, phrase, &rest, &v); copied = rest.data) {
+        mcps__put(&out, mcps__between(copied, v.whole.data));
+        if (is_separator(&v) && !(forms & v.form)) {
+            mcps__putc(&out, '/');
+        } else if (put_reference(cv, &out, phrase, &v, forms)) {
+            written++;
+        } else {
+            *why = mcpl_format(&cv->run, "uses %s, which %s cannot put there", shown(cv, &v),
+                               cv->to->client);
+            mcps__doc_absorb(cv->doc, &out);
+            return NULL;
+        }
+    }
+    mcps__put(&out, mcps__between(copied, phrase->text.data + phrase->text.size));
+    if (forms && count_references(cv, mcps__buf_text(&out)) > written)
+        mcpl_lose(cv, MCPL_WARNING, phrase->setting,
+                  "has literal text that %s takes for a variable, and will replace",
+                  cv->to->client);
+    return mcps__take_string(cv->doc, &out);
+}
+
+const mcps_value *mcpl_carry_text(mcpl_converter *cv, const mcpl_setting *setting, mcps_field from,
+                                  mcps_field to)
+{
+    mcpl_phrase phrase;
+    const char *why = "is not usable text";
+    const mcps_value *text =
+        mcpl_phrase_of(cv, setting, from, &phrase) ? mcpl_translate(cv, &phrase, to, &why) : NULL;
+
+    if (!text)
+        mcpl_lose(cv, MCPL_WARNING, setting, "is dropped: it %s", why);
+    return text;
+}
