@@ -88,6 +88,11 @@ static void carry_approval(mcpl_converter *cv, const mcpl_setting *setting)
         mcpl_lose(cv, MCPL_NOTE, setting, "is dropped: %s decides elsewhere when to ask",
                   cv->to->client);
     }
+    /* It is the default in one client, and so may have been written without much thought. */
+    if (never && setting->spec->field == MCPS_FIELD_TRUST &&
+        (fields[MCPS_FIELD_APPROVAL_MODE] || fields[MCPS_FIELD_APPROVE_ALL]))
+        mcpl_lose(cv, MCPL_NOTE, setting, "is kept, so %s will not ask before a call either",
+                  cv->to->client);
 }
 
 void mcpl_convert_gates(mcpl_converter *cv)

@@ -25,7 +25,7 @@ static const struct {
     {"resources", IF_FALSE, "the server's resources are now exposed"},
     {"prompts", IF_FALSE, "the server's prompts are now exposed"},
     {"sampling", UNLESS_EMPTY, "the model is now exposed to the server's sampling requests"},
-    {"elicitation", UNLESS_EMPTY, "the user is now exposed to the server's questions"},
+    {"elicitation", IF_FALSE, "the user is now exposed to the server's questions"},
     {"sandboxEnabled", IF_TRUE, "files and the network are now exposed to the server"},
     {"sandbox", UNLESS_EMPTY, "files and the network are now exposed to the server"},
     {"omit_tools_from", UNLESS_EMPTY, "the server's tools are now exposed in every mode"},
@@ -34,10 +34,14 @@ static const struct {
 
 static const char *exposure_by_name(const mcpl_setting *setting)
 {
+    const mcps_value *enabled = mcps_get(setting->written, "enabled");
+    const mcps_value *value = enabled ? enabled : setting->written;
     bool flag;
 
-    if (!mcps__read_boolish(setting->written, &flag))
-        flag = mcps__is_truthy(setting->written);
+    if (!mcps__read_boolish(value, &flag))
+        flag = mcps__is_truthy(value);
+    if (enabled && flag && setting->written->size == 1)
+        return NULL;
     for (size_t i = 0; i < MCPS__COUNT(restrictions); i++)
         if (strcmp(setting->spec->name, restrictions[i].key) == 0 &&
             (restrictions[i].when == UNLESS_EMPTY || flag == (restrictions[i].when == IF_TRUE)))
@@ -47,7 +51,10 @@ static const char *exposure_by_name(const mcpl_setting *setting)
 
 static const char *exposure_of(const mcpl_setting *setting)
 {
-    switch (setting->spec->field) {
+    const mcps__key *key = setting->spec;
+    bool holds_filters = key->children && key->children->field == MCPS_FIELD_INCLUDE;
+
+    switch (holds_filters ? MCPS_FIELD_INCLUDE : key->field) {
     case MCPS_FIELD_INCLUDE:
     case MCPS_FIELD_EXCLUDE:
         return "the tools that it was meant to hide are exposed";

@@ -54,11 +54,18 @@ bool mcpl_phrase_has_reference(const mcpl_converter *cv, const mcpl_phrase *phra
     return next_reference(cv, phrase, &rest, &found);
 }
 
+static bool is_home(const mcps__variable *v)
+{
+    return v->form == MCPS__FORM_EDITOR && mcps__is(v->name, "userHome");
+}
+
 /* A path is a value, and so may be what follows a `$` in a password. */
 static const char *shown(mcpl_converter *cv, const mcps__variable *v)
 {
     if (v->kind == MCPS__VARIABLE_FILE)
         return "the content of a file";
+    if (is_home(v))
+        return "the home folder";
     if (v->form == MCPS__FORM_BARE)
         return "a variable";
     return mcpl_format(&cv->run, "the %s `%s`",
@@ -85,7 +92,7 @@ static mcps_str environment_name(mcpl_converter *cv, const mcps__variable *v)
 {
     if (v->kind == MCPS__VARIABLE_INPUT)
         return name_for_input(cv, v->name);
-    if (v->form == MCPS__FORM_EDITOR && mcps__is(v->name, "userHome"))
+    if (is_home(v))
         return mcps_cstr("HOME");
     return v->kind == MCPS__VARIABLE_ENVIRONMENT && is_identifier(v->name) ? v->name
                                                                            : mcps_cstr("");
