@@ -78,6 +78,7 @@ def marked(dialect, value):
         return [marked(dialect, item) for item in value]
     if isinstance(value, str) and dialect in REFERENCES:
         value = re.sub(REFERENCES[dialect], r"<\1>", value)
+        value = re.sub("^~(?=/)|<HOME>", "<userHome>", value) if dialect == "hermes" else value
         return value.replace("<CLAUDE_PROJECT_DIR:-.>", "<workspaceFolder>").replace("</>", "/")
     return value
 
