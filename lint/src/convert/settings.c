@@ -45,9 +45,11 @@ static void convert_timeout(mcpl_converter *cv, mcps_field field)
 {
     const mcpl_setting *setting = mcpl_source(cv, field);
     const mcps__key *key = mcpl_target(cv, field);
-    double wanted =
-        setting && key && mcps__is_number(setting->written) ? milliseconds_of(setting) : 0;
 
+    if (!setting || !key || !mcps__is_number(setting->written))
+        return;
+
+    double wanted = milliseconds_of(setting);
     if (wanted < 1)
         return;
     mcpl_take(cv, field);
@@ -207,13 +209,17 @@ static void convert_tls(mcpl_converter *cv)
 void mcpl_convert_settings(mcpl_converter *cv)
 {
     static const mcps_field plain[] = {
-        MCPS_FIELD_CWD,  MCPS_FIELD_ENV_FILE,       MCPS_FIELD_DESCRIPTION,
-        MCPS_FIELD_LAZY, MCPS_FIELD_PARALLEL_CALLS, MCPS_FIELD_APPROVED_TOOLS,
+        MCPS_FIELD_CWD,
+        MCPS_FIELD_ENV_FILE,
+        MCPS_FIELD_DESCRIPTION,
+        MCPS_FIELD_LAZY,
+        MCPS_FIELD_PARALLEL_CALLS,
+        MCPS_FIELD_APPROVED_TOOLS,
+        MCPS_FIELD_HEADERS_HELPER,
     };
 
     for (size_t i = 0; i < MCPS__COUNT(plain); i++)
         convert_field(cv, plain[i]);
-    convert_field(cv, MCPS_FIELD_HEADERS_HELPER);
     convert_timeout(cv, MCPS_FIELD_TIMEOUT);
     convert_timeout(cv, MCPS_FIELD_CONNECT_TIMEOUT);
     convert_oauth(cv);
