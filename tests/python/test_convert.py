@@ -311,6 +311,11 @@ def test_names_that_cannot_be_kept():
     assert "same name" in said and "belonged to one project" in said
 
 
+def test_a_name_that_the_client_mishandles():
+    _, losses = convert("cursor", "gemini", json.dumps({"mcpServers": {"a_b": stdio()}}))
+    assert "policy rules" in losses[0][2]
+
+
 def test_messages_show_no_value_and_no_escape():
     token = "ghp_" + "a1B2" * 9
     entry = stdio(**{"KEY=hush": None, token: 1, "\x1b[2J": "hush", "client_key": "hush"})

@@ -73,6 +73,9 @@ static mcps_str convert_name(mcpl_converter *cv, const file *f)
         mcpl_leave_out(cv, "%s reserves this name", cv->to->client);
     else if (mcps__trie_get(&f->servers.names, name) != MCPS__NOT_FOUND)
         mcpl_leave_out(cv, "an earlier server has the same name");
+    if (cv->to->bad_in_names && mcps__has_any(name, cv->to->bad_in_names))
+        mcpl_lose(cv, MCPL_NOTE, &source->entry, "has `%s` in its name, so %s %s",
+                  cv->to->bad_in_names, cv->to->client, cv->to->on_bad_name);
     cv->server.fields[MCPS_FIELD_NAME] = mcps__new_scalar(cv->doc, MCPS_STRING, name);
     return name;
 }
@@ -279,6 +282,7 @@ mcps_status mcpl_convert(mcps__buf *out, mcpl_report *losses, mcpl_linter *linte
                                  .path = "",
                                  .doc = config->doc,
                                  .config = config,
+                                 .dialect = config->dialect,
                                  .client = config->dialect->client,
                                  .scratch = mcps__buf_make(&linter->allocator)},
                          .from = config->dialect,

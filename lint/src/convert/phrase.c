@@ -2,9 +2,6 @@
 #include "config/variables.h"
 #include "convert/converter.h"
 
-/* How Claude Code names the project's folder. */
-#define PROJECT_VARIABLE "CLAUDE_PROJECT_DIR"
-
 static bool is_identifier(mcps_str name)
 {
     return name.size && !mcps__is_digit(name.data[0]) && mcps__span_alnum(name, "_") == name.size;
@@ -155,12 +152,15 @@ static bool is_anchored(mcps_str path)
 /* Writes a reference that the target has a form of its own for. */
 static bool put_native(mcpl_converter *cv, mcps__buf *out, const mcps__variable *v, unsigned forms)
 {
-    bool is_project = cv->from == &mcps__claude_code && mcps__is(v->name, PROJECT_VARIABLE);
+    /* The one variable that needs a default is Claude Code's name for the project's folder. */
+    const char *from_project = cv->from->variables.need_default;
+    const char *to_project = cv->to->variables.need_default;
+    bool is_project = from_project && mcps__is(v->name, from_project);
 
     if (is_project && (forms & MCPS__FORM_WORKSPACE)) {
         mcps__puts(out, "${workspaceFolder}");
-    } else if (v->form == MCPS__FORM_WORKSPACE && cv->to == &mcps__claude_code && forms) {
-        mcps__puts(out, "${" PROJECT_VARIABLE ":-.}");
+    } else if (v->form == MCPS__FORM_WORKSPACE && to_project && forms) {
+        put_between(out, "${", mcps_cstr(to_project), ":-.}");
     } else if (v->kind == MCPS__VARIABLE_INPUT && (forms & MCPS__FORM_INPUT) && v->name.size) {
         put_between(out, "${input:", v->name, "}");
         MCPS__PUSH(&cv->server.inputs, mcps_str, v->name);
