@@ -37,6 +37,8 @@ static const struct {
     [CLI_REF] = {"--ref", 0, true},
     [CLI_TO] = {"--to", 0, true},
     [CLI_DIALECT] = {"--dialect", 0, true},
+    [CLI_FIX] = {"--fix", 0, false},
+    [CLI_DIFF] = {"--diff", 0, false},
     [CLI_HELP] = {"--help", 'h', false},
     [CLI_VERSION] = {"--version", 0, false},
 };

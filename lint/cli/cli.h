@@ -3,6 +3,7 @@
 #define MCPL_CLI_H
 
 #include "base/error.h"
+#include "inert.h"
 #include "lint.h"
 #include "reporter.h"
 
@@ -36,6 +37,8 @@ typedef enum cli_option {
     CLI_REF,
     CLI_TO,
     CLI_DIALECT,
+    CLI_FIX,
+    CLI_DIFF,
     CLI_HELP,
     CLI_VERSION,
     CLI_OPERAND
@@ -47,6 +50,7 @@ typedef struct cli {
     mcps__buf arguments; /* each option and operand, in order */
     mcps__buf out;       /* standard output */
     cli_exit exit;
+    mcpl_inert inert; /* what `out` drains through, unless the command writes data */
 } cli;
 
 /* arguments.c */
@@ -80,7 +84,7 @@ void cli_say_failure(cli *c, cli_exit level, const char *path, mcps_status statu
 bool cli_read(cli *c, mcps__buf *out, const char *path, size_t limit);
 bool cli_write(cli *c, const char *path, mcps__buf *content);
 
-/* Also adds the files of --env-file. The linter is to be disposed of either way. */
+/* Also takes --dialect and --env-file. The linter is to be disposed of either way. */
 bool cli_start_linter(cli *c, mcpl_linter *linter);
 bool cli_load_config(cli *c, mcps_config **out, const char *path, mcps_str bytes, cli_exit level);
 

@@ -1,6 +1,7 @@
 /* mcp-lint fingerprint */
 #include "cli.h"
 
+#include "config/config.h"
 #include "printable.h"
 #include "tool/tool.h"
 #include "write/json_write.h"
@@ -45,7 +46,8 @@ static void fingerprint_config(cli *c, printer *p, const char *path, mcps_str by
     if (!cli_load_config(c, &config, path, bytes, CLI_FINDINGS))
         return;
     if (!mcps_config_server(config, 0))
-        cli_say(c, CLI_CLEAN, "mcp-lint: warning: %s has no servers under `mcp_servers`", path);
+        cli_say(c, CLI_CLEAN, "mcp-lint: warning: %s has no servers under `%s`", path,
+                config->dialect->root_key);
     mcps__puts(p->out, p->as_json ? "{\"servers\": {" : "");
     for (size_t i = 0; (server = mcps_config_server(config, i)) != NULL; i++) {
         char hex[MCPS_ENTRY_FINGERPRINT_SIZE];
@@ -144,7 +146,8 @@ void cli_fingerprint(cli *c)
 
     if (c->exit == CLI_CLEAN &&
         cli_read(c, &input.bytes, input.path, mcpl_size_limit(input.path))) {
-        if (mcpl_is_config(input.path, mcps__buf_text(&input.bytes), NULL))
+        if (cli_value(c, CLI_DIALECT) ||
+            mcpl_is_config(input.path, mcps__buf_text(&input.bytes), NULL))
             fingerprint_config(c, &p, input.path, mcps__buf_text(&input.bytes));
         else if (cli_open_dump(c, &input))
             fingerprint_dump(c, &p, &input);

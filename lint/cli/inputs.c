@@ -1,6 +1,7 @@
 /* Files that the commands read and write. */
 #include "cli.h"
 
+#include "recognise.h"
 #include "system.h"
 #include "tool/dump.h"
 
@@ -42,6 +43,21 @@ static bool add_env_file(cli *c, mcpl_environment *env, const char *path)
     return added && status == MCPS_OK;
 }
 
+static bool choose_dialect(cli *c, mcpl_linter *linter)
+{
+    const char *name = cli_value(c, CLI_DIALECT);
+    mcps__buf choices = mcps__buf_make(NULL);
+
+    linter->dialect = mcps__dialect_named(name);
+    if (!name || linter->dialect)
+        return true;
+    for (size_t i = 0; mcps__dialect_at(i); i++)
+        mcps__putf(&choices, "%s%s", i ? " " : "", mcps__dialect_at(i)->name);
+    cli_choice(c, CLI_DIALECT, mcps__buf_cstr(&choices), 0);
+    mcps__buf_dispose(&choices);
+    return false;
+}
+
 bool cli_start_linter(cli *c, mcpl_linter *linter)
 {
     bool no_env = cli_value(c, CLI_NO_ENV) != NULL;
@@ -60,7 +76,15 @@ bool cli_start_linter(cli *c, mcpl_linter *linter)
     for (const char *path; (path = cli_next(c, CLI_ENV_FILE, &cursor)) != NULL;)
         if (!add_env_file(c, &linter->env, path))
             return false;
-    return true;
+    return choose_dialect(c, linter);
+}
+
+static const mcps__dialect *dialect_for(const mcpl_linter *linter, const char *path, mcps_str bytes)
+{
+    const mcps__dialect *dialect =
+        linter->dialect ? linter->dialect : mcpl_dialect_of(path, bytes, NULL);
+
+    return dialect ? dialect : &mcps__hermes;
 }
 
 bool cli_load_config(cli *c, mcps_config **out, const char *path, mcps_str bytes, cli_exit level)
@@ -70,10 +94,14 @@ bool cli_load_config(cli *c, mcps_config **out, const char *path, mcps_str bytes
 
     *out = NULL;
     if (cli_start_linter(c, &linter)) {
-        mcps_status status = mcpl_environment_enter(&linter.env, path, &error);
+        const mcps__dialect *dialect = dialect_for(&linter, path, bytes);
+        mcps_status status = dialect->traits & MCPS__READS_DOTENV
+                                 ? mcpl_environment_enter(&linter.env, path, &error)
+                                 : MCPS_OK;
 
         if (status == MCPS_OK)
-            status = mcps_config_read(out, bytes, "hermes", &linter.env.variables, NULL, &error);
+            status =
+                mcps_config_read(out, bytes, dialect->name, &linter.env.variables, NULL, &error);
         if (status != MCPS_OK)
             cli_say_failure(c, level, path, status, &error);
     }

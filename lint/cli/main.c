@@ -4,8 +4,9 @@
 
 #include <errno.h>
 
-#define VARIABLES (CLI_TAKES(CLI_ENV_FILE) | CLI_TAKES(CLI_NO_ENV))
-#define VARIABLES_HELP                                                                             \
+#define CONFIG_OPTIONS (CLI_TAKES(CLI_DIALECT) | CLI_TAKES(CLI_ENV_FILE) | CLI_TAKES(CLI_NO_ENV))
+#define CONFIG_OPTIONS_HELP                                                                        \
+    "  --dialect DIALECT   the client that a config is for (default: by its path and content)\n"   \
     "  --env-file FILE     also take variables from FILE; it wins over the others\n"               \
     "  --no-env            ignore the environment and the .env beside the config\n"
 
@@ -25,20 +26,23 @@ typedef struct command {
 
 static const command commands[] = {
     {"", cli_check,
-     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON) | VARIABLES | CLI_TAKES(CLI_CHECK_ENV) |
-         CLI_TAKES(CLI_TARGET) | CLI_TAKES(CLI_MAX_LOSS) | CLI_TAKES(CLI_PROTOCOL) |
-         CLI_TAKES(CLI_NAME_PREFIX) | CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER),
+     CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_FAIL_ON) | CONFIG_OPTIONS | CLI_TAKES(CLI_CHECK_ENV) |
+         CLI_TAKES(CLI_FIX) | CLI_TAKES(CLI_DIFF) | CLI_TAKES(CLI_TARGET) |
+         CLI_TAKES(CLI_MAX_LOSS) | CLI_TAKES(CLI_PROTOCOL) | CLI_TAKES(CLI_NAME_PREFIX) |
+         CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER),
      1, SIZE_MAX, "FILE",
-     "Usage: mcp-lint [OPTION]... FILE...\n"
+     "Usage: mcp-lint [OPTION]... FILE|DIR...\n"
      "       mcp-lint COMMAND [OPTION]... [ARGUMENT]...\n"
      "\n"
-     "Finds the MCP mistakes in Hermes configs and tools/list dumps. A FILE of - is standard "
-     "input.\n"
+     "Finds the mistakes in MCP clients' configs and in tools/list dumps. A DIR stands for the\n"
+     "configs under it, and - for standard input. Settings are in the nearest .mcp-lint.yaml.\n"
      "\n"
-     "  --format FORMAT     text (default) or json\n"
+     "  --format FORMAT     text (default), json, sarif or github\n"
      "  --fail-on SEVERITY  exit 1 from this severity up: note, warning (default), "
-     "error\n" VARIABLES_HELP
+     "error\n" CONFIG_OPTIONS_HELP
      "  --check-env         also report variables, programs and files that this machine lacks\n"
+     "  --fix               make the edits that have one right answer, and report what is left\n"
+     "  --diff              show those edits, with secrets masked, and write nothing\n"
      "  -h, --help          show this help; after a command, that command's\n"
      "  --version           show the version\n"
      "\n"
@@ -90,7 +94,7 @@ static const command commands[] = {
      "original schema. REPORT is from normalize --report; ARGS is a JSON object, a file, or -.\n"},
     {"tools", cli_tools,
      CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_INCLUDE) | CLI_TAKES(CLI_EXCLUDE) |
-         CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER) | VARIABLES,
+         CLI_TAKES(CLI_CONFIG) | CLI_TAKES(CLI_SERVER) | CONFIG_OPTIONS,
      1, 1, "DUMP",
      "Usage: mcp-lint tools [OPTION]... DUMP\n"
      "\n"
@@ -100,14 +104,15 @@ static const command commands[] = {
      "  --include GLOB      keep only the tools that match; repeatable\n"
      "  --exclude GLOB      drop the tools that match, if there is no --include; repeatable\n"
      "  --server NAME       the server's name (default: its key in the dump, or the file's name)\n"
-     "  --config FILE       apply that server's filter and trust from a config\n" VARIABLES_HELP},
-    {"fingerprint", cli_fingerprint, CLI_TAKES(CLI_FORMAT) | VARIABLES, 1, 1, "FILE",
+     "  --config FILE       apply that server's filter and trust from a "
+     "config\n" CONFIG_OPTIONS_HELP},
+    {"fingerprint", cli_fingerprint, CLI_TAKES(CLI_FORMAT) | CONFIG_OPTIONS, 1, 1, "FILE",
      "Usage: mcp-lint fingerprint [OPTION]... FILE\n"
      "\n"
      "For a config, prints the hash under which Hermes caches each server's tools.\n"
      "For a dump, prints SHA-256 hashes that key order, tool order and layout do not move.\n"
      "\n"
-     "  --format FORMAT     text (default) or json\n" VARIABLES_HELP},
+     "  --format FORMAT     text (default) or json\n" CONFIG_OPTIONS_HELP},
     {"validate", cli_validate,
      CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_TOOL) | CLI_TAKES(CLI_DRAFT) | CLI_TAKES(CLI_REF), 2,
      SIZE_MAX, "INSTANCE",
@@ -144,6 +149,12 @@ static const command commands[] = {
      "Describes a rule, with a file that breaks it and the same file mended.\n"},
 };
 
+/* What these print is another program's input, in which no byte may change. */
+static bool writes_data(const command *chosen)
+{
+    return mcps__in(mcps_cstr(chosen->name), "normalize restore convert");
+}
+
 static void run(cli *c, char **argv)
 {
     const command *chosen = &commands[0];
@@ -154,6 +165,9 @@ static void run(cli *c, char **argv)
     if (!cli_parse(c, argv + (chosen != commands),
                    chosen->options | CLI_TAKES(CLI_HELP) | CLI_TAKES(CLI_VERSION)))
         return;
+
+    if (!writes_data(chosen))
+        c->out.sink = mcpl_inert_sink(&c->inert);
 
     size_t operands = cli_count(c, CLI_OPERAND);
     if (cli_value(c, CLI_HELP))
@@ -171,7 +185,10 @@ static void run(cli *c, char **argv)
 
 int main(int argc, char **argv)
 {
-    cli c = {mcps__buf_make(NULL), mcps__buf_over(mcpl_stream_sink(stdout), NULL), CLI_CLEAN};
+    cli c = {mcps__buf_make(NULL),
+             mcps__buf_over(mcpl_stream_sink(stdout), NULL),
+             CLI_CLEAN,
+             {.next = mcpl_stream_sink(stdout)}};
 
     run(&c, argv + (argc > 0));
 

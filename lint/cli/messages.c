@@ -15,7 +15,8 @@ static void say(const char *before, const char *after, const char *format, va_li
 static void say(const char *before, const char *after, const char *format, va_list args)
 {
     mcps__buf text = mcps__buf_make(NULL);
-    mcps__buf line = mcps__buf_over(mcpl_stream_sink(stderr), NULL);
+    mcpl_inert inert = {.next = mcpl_stream_sink(stderr)};
+    mcps__buf line = mcps__buf_over(mcpl_inert_sink(&inert), NULL);
 
     mcps__vputf(&text, format, args);
     mcps__puts(&line, before);

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "dump/dump_lint.h"
+#include "review.h"
 #include "suggest.h"
 
 enum { PAGE_WIDTH = 80 };
@@ -54,7 +55,7 @@ void cli_rules(cli *c)
         return;
 
     mcpl_json_list list = mcpl_json_list_open(&c->out, as_json ? "{\"rules\": [" : "");
-    for (size_t i = 0; (rule = mcpl_rule_at(i)) != NULL; i++) {
+    for (size_t i = 0; (rule = mcpl_any_rule_at(i)) != NULL; i++) {
         const char *severity = mcpl_severity_name(rule->severity);
 
         if (as_json)
@@ -103,7 +104,7 @@ void cli_explain(cli *c)
     mcpl_suggestion suggestion = mcpl_suggest(mcps_cstr(id));
     const mcpl_rule *rule;
 
-    for (size_t i = 0; (rule = mcpl_rule_at(i)) != NULL; i++) {
+    for (size_t i = 0; (rule = mcpl_any_rule_at(i)) != NULL; i++) {
         if (strcmp(rule->id, id) == 0) {
             mcps__putf(&c->out, "%s (%s): %s\n\n", rule->id, mcpl_severity_name(rule->severity),
                        rule->summary);

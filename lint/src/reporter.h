@@ -28,4 +28,12 @@ json_t *mcpl_json_text(mcps_str text);
 
 void mcpl_put_report_json(mcpl_json_list *list, const mcpl_report *report);
 
+/* `file` is the report's, as the service knows it: relative to the repository, if it can be. */
+void mcpl_put_report_github(mcps__buf *out, const mcpl_report *report, mcps_str file);
+void mcpl_put_report_sarif(mcpl_json_list *results, const mcpl_report *report, mcps_str file);
+
+/* Writes a SARIF log up to its list of results, and from there on. */
+mcpl_json_list mcpl_sarif_open(mcps__buf *out);
+void mcpl_sarif_close(mcpl_json_list *results, bool ran_in_full);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "system.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -121,6 +122,52 @@ int mcpl_replace_file(const char *path, mcps_str bytes)
     int error = target ? replace_regular(target, &old, bytes) : errno;
     free(target);
     return error;
+}
+
+int mcpl_list_directory(mcps__buf *out, const char *path)
+{
+    DIR *directory = opendir(path);
+
+    if (!directory)
+        return errno;
+    errno = 0;
+    for (const struct dirent *entry; (entry = readdir(directory)) != NULL; errno = 0)
+        if (!mcps__in(mcps_cstr(entry->d_name), ". .."))
+            mcps__putf(out, "%s/", entry->d_name);
+
+    int error = out->status == MCPS_OK ? errno : ENOMEM;
+    closedir(directory);
+    return error;
+}
+
+int mcpl_probe_directory(const char *path, bool *is_directory)
+{
+    struct stat info;
+
+    *is_directory = false;
+    /* Other programs may be removing their temporary files during a walk. */
+    if (lstat(path, &info) != 0)
+        return errno == ENOENT ? 0 : errno;
+    *is_directory = S_ISDIR(info.st_mode);
+    return 0;
+}
+
+void mcpl_put_real_directory(mcps__buf *out, const char *path)
+{
+    char *real = realpath(path, NULL);
+
+    if (real)
+        mcps__putf(out, "%s%s", real, strcmp(real, "/") == 0 ? "" : "/");
+    else if (errno == ENOMEM)
+        mcps__buf_fail(out, MCPS_ERR_NOMEM);
+    free(real);
+}
+
+bool mcpl_is_regular_file(const char *path)
+{
+    struct stat info;
+
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
 mcpl_file_kind mcpl_file_kind_of(const char *path)

@@ -15,6 +15,17 @@ int mcpl_read_file(mcps__buf *out, const char *path, size_t limit);
 /* Replaces a file in one step, keeping its mode and owner and following symbolic links. */
 int mcpl_replace_file(const char *path, mcps_str bytes);
 
+/* So do these two. */
+
+/* Writes the names in a directory, in no order, each with a slash after it. */
+int mcpl_list_directory(mcps__buf *out, const char *path);
+
+/* A symbolic link is not a directory here, whatever it leads to. */
+int mcpl_probe_directory(const char *path, bool *is_directory);
+
+/* Writes a directory's absolute path, free of links and with a final slash; or nothing. */
+void mcpl_put_real_directory(mcps__buf *out, const char *path);
+
 typedef enum mcpl_file_kind {
     MCPL_MISSING,
     MCPL_FILE,
@@ -24,6 +35,7 @@ typedef enum mcpl_file_kind {
 } mcpl_file_kind;
 
 mcpl_file_kind mcpl_file_kind_of(const char *path);
+bool mcpl_is_regular_file(const char *path);
 bool mcpl_is_same_file(const char *a, const char *b);
 
 /* NULL if unset. */
