@@ -17,7 +17,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "mcpschema"
-SOURCES = ["CMakeLists.txt", "LICENSE", "pyproject.toml", "cmake", "hooks", "libschema", "lint"]
+SOURCES = [
+    "CMakeLists.txt",
+    "LICENSE",
+    "pyproject.toml",
+    "cmake",
+    "completions",
+    "hooks",
+    "libschema",
+    "lint",
+]
 
 
 def version() -> str:

@@ -1,0 +1,71 @@
+/* Comments, the fix engine, and the outputs that show fixes. The content picks the dialect. */
+#include "support.h"
+
+#include "fix.h"
+#include "reporter.h"
+
+static void require_traced(const mcpl_report *report, const mcpl_fixed *fixed)
+{
+    size_t next = 0;
+
+    REQUIRE(MCPS__LENGTH(&fixed->origins, uint32_t) == fixed->text.size);
+    for (size_t i = 0; i < fixed->text.size; i++) {
+        size_t origin = MCPS__ITEMS(&fixed->origins, uint32_t)[i];
+
+        if (origin == MCPL_INSERTED)
+            continue;
+        REQUIRE(origin >= next && mcps__byte(report->source->text, origin) == fixed->text.data[i]);
+        next = origin + 1;
+    }
+}
+
+static void require_settled(const mcpl_subject *subject, const mcpl_fixed *fixed, size_t most)
+{
+    mcpl_report report;
+    mcpl_fixed again;
+    bool parses;
+
+    REQUIRE(mcpl_review(&report, subject, mcps__buf_text(&fixed->bytes), &parses) == MCPS_OK);
+    REQUIRE(parses && mcpl_report_count(&report) <= most);
+    REQUIRE(mcpl_fix(&again, subject, &report) == MCPS_OK && again.findings.size == 0);
+    mcpl_fixed_dispose(&again);
+    mcpl_report_dispose(&report);
+}
+
+static void write_outputs(const mcpl_report *report, const mcpl_fixed *fixed)
+{
+    mcps__buf out = mcps__buf_make(NULL);
+    mcpl_json_list results = mcpl_json_list_open(&out, "[");
+
+    mcpl_put_report_sarif(&results, report, mcps_cstr(report->file));
+    mcpl_put_report_github(&out, report, mcps_cstr(report->file));
+    mcpl_put_report_text(&out, report, false);
+    mcpl_put_diff(&out, report, fixed);
+    REQUIRE(!mcps__has_any(mcps__buf_text(&out), "\033\r"));
+    REQUIRE(mcps__buf_finish(&out) == MCPS_OK);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    mcpl_linter linter;
+    mcpl_policy policy;
+    mcpl_subject subject = {&linter, &policy, "-"};
+    mcpl_report report;
+    mcpl_fixed fixed;
+
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, NULL);
+    REQUIRE(mcpl_policy_init(&policy, NULL, mcps_cstr("-"), NULL) == MCPS_OK);
+    REQUIRE(mcpl_review(&report, &subject, fuzz_text(data, size), NULL) == MCPS_OK);
+    REQUIRE(mcpl_fix(&fixed, &subject, &report) == MCPS_OK);
+    if (fixed.findings.size) {
+        require_traced(&report, &fixed);
+        if (!fixed.gave_up)
+            require_settled(&subject, &fixed, mcpl_report_count(&report));
+    }
+    write_outputs(&report, &fixed);
+    mcpl_fixed_dispose(&fixed);
+    mcpl_report_dispose(&report);
+    mcpl_policy_dispose(&policy);
+    mcpl_linter_dispose(&linter);
+    return 0;
+}

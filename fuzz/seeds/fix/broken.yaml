@@ -1,0 +1,5 @@
+mcp_servers:
+  a:
+    command: demo
+    tools:
+      exclude: [*_admin]

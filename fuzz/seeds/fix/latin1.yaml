@@ -1,0 +1,4 @@
+mcp_servers:
+  café:
+    command: "demo "
+    env: {A: 1, B: "é "}

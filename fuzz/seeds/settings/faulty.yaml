@@ -1,0 +1,4 @@
+exlude: &a [1, ""]
+ignore: [{}, *a]
+rules: {syntax: [x], 1: ~}
+overrides: [{}]
