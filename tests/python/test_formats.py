@@ -89,7 +89,8 @@ def write_secrets():
     write(
         "config.yaml",
         f"model: {{api_key: {SECRET}}} # {SECRET}\nmcp_servers:\n  a:\n"
-        f'    url: https://me:{SECRET}@example.com/mcp?key={SECRET}\n    headers:\n      A: "Bearer {SECRET} "\n'
+        f"    url: https://me:{SECRET}@example.com/mcp?key={SECRET}\n"
+        f'    headers:\n      A: "Bearer {SECRET} "\n'
         f"    timeuot: 5\n  b:\n    command: demo-mcp\n    args: [--token, {SECRET}, 1]\n"
         f"    evn:\n      PASSWORD: {SECRET}\n      NOTE: |\n        {SECRET}\n",
     )

@@ -64,12 +64,13 @@ def test_the_nearest_settings_apply_from_any_working_directory():
     run("-", stdin=FAULTY, cwd="a", status=0)
 
 
-@pytest.mark.parametrize(
-    ("glob", "matches"),
-    [(g, True) for g in "a a/ b *.yaml a/* a/** **/b/*.yaml a/**/config.yaml ./a /a/b ?".split()]
-    + [(g, False) for g in "/b b/config.yaml a/*.yaml *.json a/b/config.yaml/x **/c".split()],
-)
-def test_globs(glob, matches):
+MATCHING = "a a/ b *.yaml a/* a/** **/b/*.yaml a/**/config.yaml ./a /a/b ?"
+MISSING = "/b b/config.yaml a/*.yaml *.json a/b/config.yaml/x **/c"
+
+
+@pytest.mark.parametrize("glob", MATCHING.split() + MISSING.split())
+def test_globs(glob):
+    matches = glob in MATCHING.split()
     write(SETTINGS, {"exclude": [glob]})
     write("a/b/config.yaml", FAULTY)
     assert ("skipped a/b/config.yaml" in run("a/b/config.yaml").stderr) == matches
