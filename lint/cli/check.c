@@ -45,8 +45,16 @@ static void put_report(checker *k, const mcpl_report *report)
     raise_for(k, report);
 }
 
+/* A message in the middle of a JSON document would garble it on a terminal. */
+static void flush_lines(checker *k)
+{
+    if (k->format == TEXT || k->format == GITHUB)
+        cli_flush(k->c);
+}
+
 static void say_fixed(checker *k, const char *path, const mcpl_fixed *fixed, const char *verb)
 {
+    flush_lines(k);
     for (size_t i = 0; i < MCPS__LENGTH(&fixed->findings, mcpl_fixed_finding); i++) {
         mcpl_fixed_finding done = MCPS__ITEMS(&fixed->findings, mcpl_fixed_finding)[i];
 
@@ -197,6 +205,7 @@ static void check_directory(checker *k, const char *path)
 
     k->checked = k->excluded = 0;
     mcpl_walk(path, visit, k);
+    flush_lines(k);
     if (k->excluded)
         (void)snprintf(excluded, sizeof excluded, " (%zu excluded)", k->excluded);
     cli_say(k->c, CLI_CLEAN, "mcp-lint: checked %zu file%s under %s%s", k->checked,

@@ -74,6 +74,9 @@ size_t cli_choice(cli *c, cli_option option, const char *choices, size_t fallbac
 /* messages.c: to standard error, made printable. Each raises the exit status to `level`. */
 
 void cli_raise(cli *c, cli_exit level);
+
+/* Sends standard output on its way, so that on a terminal the next message comes after it. */
+void cli_flush(cli *c);
 void cli_say(cli *c, cli_exit level, const char *format, ...) MCPS__PRINTF(3, 4);
 void cli_usage_error(cli *c, const char *format, ...) MCPS__PRINTF(2, 3);
 void cli_say_failure(cli *c, cli_exit level, const char *path, mcps_status status,

@@ -9,6 +9,15 @@ void cli_raise(cli *c, cli_exit level)
         c->exit = level;
 }
 
+void cli_flush(cli *c)
+{
+    mcps_sink sink = c->out.sink;
+    mcps_status status = mcps__buf_finish(&c->out);
+
+    c->out = mcps__buf_over(sink, NULL);
+    mcps__buf_fail(&c->out, status == MCPS_OK && fflush(stdout) != 0 ? MCPS_ERR_WRITE : status);
+}
+
 static void say(const char *before, const char *after, const char *format, va_list args)
     MCPS__PRINTF(3, 0);
 

@@ -146,8 +146,9 @@ mcps_status mcpl_read_directives(mcps__buf *silences, mcpl_report *report, mcpl_
     mcps_status status = mcps__open_text(&r.run.doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1,
                                          MCPS_MAX_CONFIG_BYTES, allocator, NULL);
     if (status == MCPS_OK && mcps__has(r.run.doc->text, MARKER)) {
-        dialect = dialect ? dialect : mcpl_dialect_of(report->file, bytes, allocator);
-        if (dialect)
+        if (!dialect)
+            status = mcpl_recognise(&dialect, report->file, bytes, allocator);
+        if (status == MCPS_OK && dialect)
             status = read_comments(&r, mcps__form_for(dialect, r.run.doc->text));
         if (mcpl_report_count(report) > count)
             settle_again(&r.run);
