@@ -64,6 +64,12 @@ const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const m
                                 const mcps__profile *profile, const mcps__verdict *before,
                                 const char **limit);
 
+static inline const mcps_value *mcps__site_properties(const mcps__site *site)
+{
+    return mcps__is_object(MCPS__VALUE(site, PROPERTIES)) ? MCPS__VALUE(site, PROPERTIES)
+                                                          : &mcps__empty_object;
+}
+
 /* site.c */
 void mcps__site_edit(mcps__site *site, mcps__fault fault, mcps_loss loss, const char *summary);
 void mcps__site_load(mcps__site *site, const mcps_value *schema);
@@ -117,10 +123,15 @@ void mcps__merge(mcps__site *site, const mcps_value *other);
 /* types.c */
 void mcps__make_text(mcps__site *site, mcps__fault fault);
 
-/* objects.c */
+/* keys.c */
 const mcps_value *mcps__choose_keys(mcps__rewriter *r);
+void mcps__rename_keys(mcps__site *site);
 
-/* Declares, as optional, the properties that only a condition declares, since it has to go. */
+/* optional.c */
+void mcps__require_all(mcps__site *site);
+
+/* objects.c: declares, as optional, the properties that only a condition declares, since it has to
+ * go. */
 void mcps__lift_conditional_properties(mcps__site *site);
 
 #endif
