@@ -344,3 +344,16 @@ def test_exit_status():
     run("convert", "--to", "zed", "--dialect", "none", good, status=2)
     run("convert", good, status=2)
     run("convert", "--to", "zed", "missing.json", status=2)
+
+
+@pytest.mark.parametrize(
+    ("source", "root", "named"),
+    [
+        ("claude-code", {"projects": {"p": {"disabledMcpServers": ["s"]}}}, "projects.p.disabled"),
+        ("gemini", {"tools": {"exclude": ["drop"]}}, "tools"),
+        ("zed", {"agent": {"default_profile": "ask"}}, "agent"),
+    ],
+)
+def test_a_restriction_outside_the_servers_is_named(source, root, named):
+    _, said = one(source, "cursor", {"command": "demo"}, **root)
+    assert f"warning: {named}" in said

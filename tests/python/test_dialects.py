@@ -522,3 +522,30 @@ def test_no_secret_is_printed(name, text):
     path = write(name, text.replace("%s", SECRET))
     for result in (run(path, status=1), run("--format=json", "--check-env", path, status=1)):
         assert SECRET[3:9] not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".continue/config.yaml", "mcpServers:\n- name: a\n  args: [-k, ${{ secrets.K }}]\n"),
+        ("opencode.json", '{"mcp": {"a": {"timeout": {env:T}}}}'),
+        ("opencode.json", '{"mcp": {"a": {"timeout": {file:t.txt}}}}'),
+        (".mcp.json", '{"a": {"command": "${CLAUDE_PLUGIN_ROOT}/server"}}'),
+    ],
+)
+def test_a_right_file_that_cannot_be_checked_is_no_error(tmp_path, name, text):
+    path = tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text)
+    result = run(str(path))
+    assert result.returncode == 0
+    assert "not checked" in result.stdout
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+def test_a_token_pasted_as_the_kind_of_login_is_not_shown(tmp_path, form):
+    path = tmp_path / "config.toml"
+    path.write_text(f'[mcp_servers.a]\nurl = "{URL}"\nauth = "Bearer {SECRET}"\n')
+    result = run("--dialect", "codex", "--format", form, str(path))
+    assert result.returncode == 1
+    assert SECRET not in result.stdout + result.stderr

@@ -164,3 +164,12 @@ def test_thousands_of_fixes():
     text = "mcp_servers:\n" + "".join(f"  s{n}: {{command: a, timeuot: 5}}\n" for n in range(5000))
     run("--fix", write("config.yaml", text), status=0)
     assert Path("config.yaml").read_text() == text.replace("timeuot", "timeout")
+
+
+@pytest.mark.parametrize("line", ['SEPARATOR: ", "', 'PROMPT: "db> "', 'PASSWORD: "$UPER_1"'])
+def test_a_value_that_may_be_meant_is_left_alone(tmp_path, line):
+    text = f"{HEAD}    env:\n      {line}\n"
+    path = tmp_path / "config.yaml"
+    path.write_text(text)
+    run("--fix", str(path))
+    assert path.read_text() == text

@@ -23,7 +23,8 @@ static const mcps__key server[] = {
          NONE)},
     {TEXT("http_headers_helper", HTTP, HEADERS_HELPER)},
     {KEY("http_headers_helper_env_vars", LIST, HTTP, "[\"API_TOKEN\"]", NONE)},
-    {CHOICE("auth", HTTP, AUTH, "oauth chatgpt ema_auth")},
+    /* Not public: people paste a token here. */
+    {KEY("auth", CHOICE, HTTP, NULL, AUTH), .choices = "oauth chatgpt ema_auth"},
     {TEXT("oauth_resource", HTTP, NONE)},
     {SECTION("oauth", HTTP | MCPS__KEY_OPEN, OAUTH, oauth)},
     {TEXTS("scopes", PUBLIC, OAUTH_SCOPES)},

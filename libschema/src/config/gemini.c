@@ -51,6 +51,7 @@ const mcps__dialect mcps__gemini = {
     .traits = MCPS__SHARES_FILE | MCPS__QUOTED_SCALARS,
     .off_list = "mcp.excluded",
     .on_list = "mcp.allowed",
+    .root_restrictions = "tools excludeTools",
     .transport_words = {"stdio", "http", "sse"},
     .transports = ALL_TRANSPORTS,
     .untyped_url = MCPS__UNTYPED_DETECTED,

@@ -31,6 +31,7 @@ const mcps__dialect mcps__zed = {
     .syntax = MCPS__SYNTAX_JSON,
     .read_flags = JSONC,
     .traits = MCPS__SHARES_FILE,
+    .root_restrictions = "agent",
     .transports = NO_SSE,
     .on_invalid = "skips the server, and says so only in its log",
 };

@@ -162,6 +162,34 @@ static void report_strays(mcpl_converter *cv, const mcpl_setting *section)
     }
 }
 
+/* A project can switch off a server that is defined for all projects. */
+static void report_project_switches(mcpl_converter *cv)
+{
+    const mcps_config *config = cv->run.config;
+
+    if (!cv->from->projects_key || !cv->from->off_list)
+        return;
+
+    mcpl_setting projects = mcps__setting_get(&config->root, cv->from->projects_key);
+    for (size_t p = 0; mcps__is_object(projects.written) && p < projects.written->size; p++) {
+        mcpl_setting project = mcps__setting_at(&projects, p);
+        mcpl_setting list = mcps__setting_get(&project, cv->from->off_list);
+
+        for (size_t i = 0; i < mcps_count(list.written); i++) {
+            const mcps_value *name = mcps_at(list.written, i);
+
+            if (mcps__is_string(name) &&
+                mcps__find_member(config->section.written, mcps_text(name))) {
+                mcpl_lose(cv, MCPL_WARNING, &list,
+                          "is not carried over to %s; the servers that it names are now exposed "
+                          "in this project too",
+                          cv->to->client);
+                break;
+            }
+        }
+    }
+}
+
 static void report_file(mcpl_converter *cv, const file *f)
 {
     const mcps_config *config = cv->run.config;
@@ -184,6 +212,7 @@ static void report_file(mcpl_converter *cv, const file *f)
                       "model is now exposed",
                       cv->to->client);
     }
+    report_project_switches(cv);
     if (f->servers.entries.size && config->section.written &&
         mcps__key_for(cv->to, MCPS_FIELD_TRUST, NULL) &&
         !mcps__key_for(cv->from, MCPS_FIELD_TRUST, NULL))

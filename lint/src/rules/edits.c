@@ -1,6 +1,7 @@
 #include "rules/edits.h"
 
 #include "base/unicode.h"
+#include "credential.h"
 
 typedef struct edit {
     mcps_str removed; /* a part of the document's text, perhaps empty */
@@ -104,6 +105,12 @@ static size_t spelt_size(mcps_str source, bool at_start, uint32_t point)
                : 0;
 }
 
+/* `", "` and `"> "`: after such a mark, a space is more likely meant than pasted. */
+static bool is_separator(mcps_str text, mcps_str kept)
+{
+    return mcps__ends_nocase(text, " ") && mcps__is_any(kept.data[kept.size - 1], ",;:>|$#");
+}
+
 void mcpl_fix_trim(mcpl_run *run, const mcpl_setting *setting)
 {
     mcps_str text = mcps_text(setting->written);
@@ -112,7 +119,7 @@ void mcpl_fix_trim(mcpl_run *run, const mcpl_setting *setting)
     mcps_str rest = source;
     size_t size = 1;
 
-    if (kept.size == 0 || mcps__has_any(source, "\r\n"))
+    if (kept.size == 0 || is_separator(text, kept) || mcps__has_any(source, "\r\n"))
         return;
     for (size_t at = 0; size && text.data + at < kept.data; rest = mcps__from(rest, size))
         size = spelt_size(rest, true, mcps__next_point(text, &at));
@@ -191,6 +198,10 @@ void mcpl_fix_variable(mcpl_run *run, const mcpl_setting *setting, mcps_str whol
 
     /* With escapes or folded lines, a place in the text is not the same place in the source. */
     if (!mcps__same(source, text))
+        return;
+    /* A password may begin with a dollar sign. */
+    if (whole.size == name.size + 1 && mcpl_is_secret_name(mcps_text(setting->key)) &&
+        !mcpl_is_secret_name(name))
         return;
 
     mcps_str open =

@@ -31,7 +31,9 @@ static const mcpl_rule rules[] = {
     [NOT_CHECKED] =
         {"not-checked", MCPL_NOTE, "the file has nothing that the linter checks",
          "Many programs have a `config.yaml`. One with no MCP root key, or one that belongs "
-         "to another program, gets this note and passes, even if it does not parse.",
+         "to another program, gets this note and passes, even if it does not parse. So does a "
+         "plugin's `.mcp.json` with no root key, and a Continue or opencode file that only parses "
+         "once its variables are filled in.",
          "database:\n  port: 5432\n", MCPL_DEMO "command: demo-mcp\n"},
     [UNREADABLE_ENV] = {"unreadable-env-file", MCPL_WARNING,
                         "the `.env` beside a config cannot be read",
@@ -45,6 +47,24 @@ static const mcpl_rule rules[] = {
          "tools.json"},
 };
 
+/* Some clients fill in their variables before they parse, so those need not be valid syntax. */
+static bool stopped_at_variable(const mcpl_run *run, size_t offset)
+{
+    unsigned forms = run->dialect->variables.forms;
+    /* A parser stops at the variable's first brace, or just after it. */
+    size_t from = offset > 2 ? offset - 2 : 0;
+
+    for (size_t at = from; at <= offset && at < run->doc->text.size; at++) {
+        mcps_str rest = mcps__from(run->doc->text, at);
+
+        if (((forms & MCPS__FORM_SECRETS) && mcps__starts(rest, "${{")) ||
+            ((forms & MCPS__FORM_PLAIN_ENV) && mcps__starts(rest, "{env:")) ||
+            ((forms & MCPS__FORM_PLAIN_FILE) && mcps__starts(rest, "{file:")))
+            return true;
+    }
+    return false;
+}
+
 void mcpl_report_read_failure(mcpl_run *run, mcps_status status, const mcps_error *error)
 {
     size_t rule = status == MCPS_ERR_LIMIT      ? LIMIT
@@ -54,6 +74,14 @@ void mcpl_report_read_failure(mcpl_run *run, mcps_status status, const mcps_erro
 
     if (status == MCPS_ERR_NOMEM)
         return;
+    if (rule == SYNTAX && run->doc && run->dialect && stopped_at_variable(run, error->offset)) {
+        mcpl_report_offset(run, &rules[NOT_CHECKED], error->offset,
+                           "the file can only be parsed once %s has filled in this variable, so "
+                           "it was not checked",
+                           run->client);
+        mcpl_hint(run, "if the value is text, put the variable in quotes");
+        return;
+    }
     if (run->client && rule != LIMIT)
         mcpl_report_offset(run, &rules[rule], error->offset, "%s; %s ignores the whole file",
                            error->message, run->client);

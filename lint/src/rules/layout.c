@@ -174,6 +174,12 @@ static void check_root(mcpl_run *run)
 
     if (config->section_count == 0 && config->count)
         return;
+    /* A plugin's `.mcp.json` may hold its servers with no key around them. */
+    if (config->section_count == 0 && mcps__has(run->doc->text, "${CLAUDE_PLUGIN_ROOT}") &&
+        mcps__ends_nocase(mcps_cstr(run->path), ".mcp.json")) {
+        mcpl_report_not_checked(run, "a plugin");
+        return;
+    }
     if (config->section_count == 0 &&
         (mcps__is_string(mcps_get(root, "command")) || mcps__is_string(mcps_get(root, "url")))) {
         report_no_root_key(run, "is one bare server, with no");
