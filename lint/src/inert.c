@@ -17,14 +17,33 @@ static const char *step(mcpl_inert *s, char c)
     return escape;
 }
 
+/* Inside a line, only a bracket or the line's end matters. Returns how many bytes it passed. */
+static size_t pass_plain(mcpl_inert *s, const char *bytes, size_t size)
+{
+    size_t count = 0;
+
+    if (!s->past_indent || s->after_first_colon)
+        return 0;
+    while (count < size && bytes[count] != '[' && !mcps__is_newline(bytes[count]))
+        count++;
+
+    size_t fresh = count < sizeof s->recent ? count : sizeof s->recent;
+    memmove(s->recent, s->recent + fresh, sizeof s->recent - fresh);
+    memcpy(s->recent + sizeof s->recent - fresh, bytes + count - fresh, fresh);
+    return count;
+}
+
 static bool write_inert(void *user, const char *bytes, size_t size)
 {
     mcpl_inert *s = user;
     size_t written = 0;
 
     for (size_t i = 0; i < size; i++) {
-        const char *escape = step(s, bytes[i]);
+        i += pass_plain(s, bytes + i, size - i);
+        if (i == size)
+            break;
 
+        const char *escape = step(s, bytes[i]);
         if (!escape)
             continue;
         if (!s->next.write(s->next.user, bytes + written, i - written) ||

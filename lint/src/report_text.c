@@ -19,6 +19,17 @@ static const palette plain = {"", {"", "", ""}, "", ""};
 static const palette coloured = {
     "\033[1m", {"\033[1;36m", "\033[1;33m", "\033[1;31m"}, "\033[2m", "\033[0m"};
 
+/* Where the ASCII that is shown as it stands ends. */
+static size_t plain_end(const mcpl_report *report, size_t at, size_t limit)
+{
+    mcps_str text = report->source->text;
+
+    while (at < text.size && at <= limit && text.data[at] >= ' ' && text.data[at] <= '~' &&
+           report->mask[at] != MCPL_HIDDEN && report->mask[at] != MCPL_COMMENT)
+        at++;
+    return at;
+}
+
 /* Returns the column, from 0, at which the byte at `caret` came out. */
 static size_t put_line(mcps__buf *out, const mcpl_report *report, size_t start, size_t caret)
 {
@@ -35,6 +46,14 @@ static size_t put_line(mcps__buf *out, const mcpl_report *report, size_t start, 
         if (at > caret + CONTEXT) {
             mcps__puts(out, "...");
             break;
+        }
+        at = plain_end(report, at, caret + CONTEXT);
+        if (at > from) {
+            mcps__put(out, mcps__slice(text, from, at));
+            if (from <= caret)
+                column = width + (caret - from);
+            width += at - from;
+            continue;
         }
         mcps__next_point(text, &at);
         if (!hidden || from == start || report->mask[from - 1] != MCPL_HIDDEN) {

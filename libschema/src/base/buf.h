@@ -39,7 +39,7 @@ void mcps__put_slow(mcps__buf *buf, const void *bytes, size_t size);
 
 static inline void mcps__put_bytes(mcps__buf *buf, const void *bytes, size_t size)
 {
-    if (size >= buf->capacity - buf->size) {
+    if (!buf->data || size >= buf->capacity - buf->size) {
         mcps__put_slow(buf, bytes, size);
         return;
     }

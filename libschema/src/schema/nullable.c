@@ -52,7 +52,7 @@ static bool surely_rejects_null(const mcps__pass *pass, const mcps_value *schema
 
 static bool has_constraints(const mcps_value *schema, const mcps__member *except)
 {
-    for (size_t i = 0; i < schema->size; i++) {
+    for (size_t i = 0; schema->members && i < schema->size; i++) {
         mcps_str key = mcps_text(schema->members[i].key);
 
         if (&schema->members[i] != except && !mcps__in(key, ANNOTATIONS) &&
