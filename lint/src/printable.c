@@ -21,6 +21,15 @@ size_t mcpl_put_printable(mcps__buf *buf, mcps_str text)
 
     for (size_t at = 0; at < text.size;) {
         size_t start = at;
+
+        while (at < text.size && text.data[at] >= ' ' && text.data[at] <= '~')
+            at++;
+        if (at > start) {
+            mcps__put(buf, mcps__slice(text, start, at));
+            width += at - start;
+            continue;
+        }
+
         uint32_t point = mcps__next_point(text, &at);
         char escape[16];
         int size = 0;

@@ -124,11 +124,36 @@ void mcps__put_slow(mcps__buf *buf, const void *bytes, size_t size)
     }
 }
 
+/* Most formats only join strings, which stdio does slowly. */
+static bool only_joins(const char *format)
+{
+    const char *mark = strchr(format, '%');
+
+    while (mark && mark[1] == 's')
+        mark = strchr(mark + 2, '%');
+    return !mark;
+}
+
+static void put_joined(mcps__buf *buf, const char *format, va_list args)
+{
+    for (const char *mark; (mark = strchr(format, '%')) != NULL; format = mark + 2) {
+        const char *text = va_arg(args, const char *);
+
+        mcps__put(buf, (mcps_str){format, (size_t)(mark - format)});
+        mcps__puts(buf, text ? text : "");
+    }
+    mcps__puts(buf, format);
+}
+
 void mcps__vputf(mcps__buf *buf, const char *format, va_list args)
 {
     char small[256];
     va_list again;
 
+    if (only_joins(format)) {
+        put_joined(buf, format, args);
+        return;
+    }
     va_copy(again, args);
     int size = vsnprintf(small, sizeof small, format, args);
     if (size < 0)

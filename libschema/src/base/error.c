@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+enum { BLOCK = 16 };
+
 const char *mcps_version(void)
 {
     return MCPS_VERSION;
@@ -29,6 +31,16 @@ mcps__locator mcps__locator_make(mcps_str text)
     return (mcps__locator){.text = text, .position = {1, 1}};
 }
 
+/* Whether the next 16 bytes are one column each. Written so that it compiles to vector code. */
+static bool is_plain_block(const char *bytes)
+{
+    unsigned char special = 0;
+
+    for (size_t i = 0; i < BLOCK; i++)
+        special |= (signed char)bytes[i] < ' ';
+    return !special;
+}
+
 mcps_position mcps__locate(mcps__locator *locator, size_t offset)
 {
     mcps_str text = locator->text;
@@ -36,6 +48,12 @@ mcps_position mcps__locate(mcps__locator *locator, size_t offset)
     if (offset < locator->offset)
         *locator = mcps__locator_make(text);
     for (; locator->offset < offset && locator->offset < text.size; locator->offset++) {
+        while (offset - locator->offset > BLOCK && text.size - locator->offset > BLOCK &&
+               is_plain_block(text.data + locator->offset)) {
+            locator->offset += BLOCK;
+            locator->position.column += BLOCK;
+        }
+
         char c = text.data[locator->offset];
 
         if (c == '\n' || (c == '\r' && mcps__byte(text, locator->offset + 1) != '\n')) {
