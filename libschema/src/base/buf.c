@@ -92,7 +92,7 @@ bool mcps__buf_reserve(mcps__buf *buf, size_t extra)
 
     if (buf->status != MCPS_OK)
         return false;
-    if (extra < buf->capacity - buf->size)
+    if (buf->data && extra < buf->capacity - buf->size)
         return true;
     if (extra < SIZE_MAX / 4 - buf->size) {
         if (capacity <= buf->size + extra)
