@@ -2,6 +2,8 @@
 
 #include "system.h"
 
+#include <stdlib.h>
+
 typedef mcps_doc *doc_ref;
 
 static mcps__buf docs;
@@ -103,4 +105,20 @@ static bool look_up(void *user, mcps_str name, mcps_str *value)
 mcps_variables variables_from(const mcps_value **object)
 {
     return (mcps_variables){look_up, (void *)object};
+}
+
+void *heap_resize(void *user, void *block, size_t size)
+{
+    heap *h = user;
+
+    if (size == 0) {
+        h->live -= block != NULL;
+        free(block);
+        return NULL;
+    }
+    h->calls++;
+    if (h->calls == h->failing_call || (h->keeps_failing && h->calls > h->failing_call))
+        return NULL;
+    h->live += block == NULL;
+    return realloc(block, size);
 }

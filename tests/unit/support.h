@@ -29,6 +29,16 @@ mcps_str project_file(const char *path);
 /* Variables from the members of an object. */
 mcps_variables variables_from(const mcps_value **object);
 
+/* An allocator that counts its calls and blocks, and fails the call numbered `failing_call`. */
+typedef struct heap {
+    size_t calls;
+    size_t failing_call;
+    bool keeps_failing;
+    size_t live;
+} heap;
+
+void *heap_resize(void *user, void *block, size_t size);
+
 int release_held(void **state);
 
 #define TEST(name) static void name(void **state __attribute__((unused)))

@@ -7,31 +7,8 @@
 
 #include <mcpschema/jansson.h>
 
-#include <stdlib.h>
-
-static struct {
-    size_t calls;
-    size_t failing_call;
-    bool keeps_failing;
-    size_t live;
-} heap;
-
-static void *resize(void *user, void *block, size_t size)
-{
-    (void)user;
-    if (size == 0) {
-        heap.live -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    heap.calls++;
-    if (heap.calls == heap.failing_call || (heap.keeps_failing && heap.calls > heap.failing_call))
-        return NULL;
-    heap.live += block == NULL;
-    return realloc(block, size);
-}
-
-static const mcps_allocator failing = {resize, NULL};
+static heap memory;
+static const mcps_allocator failing = {heap_resize, &memory};
 
 typedef mcps_status (*scenario)(mcps_str input, mcps__buf *out);
 
@@ -40,25 +17,25 @@ static void sweep(scenario run, const char *path)
     mcps_str input = project_file(path);
     mcps__buf out = mcps__buf_make(NULL);
 
-    heap.calls = heap.failing_call = 0;
-    heap.keeps_failing = false;
+    memory.calls = memory.failing_call = 0;
+    memory.keeps_failing = false;
     assert_ok(run(input, &out));
 
     const char *whole = held_text(&out);
-    size_t needed = heap.calls;
+    size_t needed = memory.calls;
     assert_true(needed > 0 && whole[0]);
     for (size_t turn = 0; turn < 2 * needed; turn++) {
-        heap.calls = 0;
-        heap.failing_call = turn / 2 + 1;
-        heap.keeps_failing = turn % 2;
+        memory.calls = 0;
+        memory.failing_call = turn / 2 + 1;
+        memory.keeps_failing = turn % 2;
         out = mcps__buf_make(NULL);
 
         mcps_status status = run(input, &out);
         if (status != MCPS_ERR_NOMEM &&
             (status != MCPS_OK || strcmp(mcps__buf_cstr(&out), whole) != 0))
-            fail_msg("%s: allocation %zu gave \"%s\"", path, heap.failing_call,
+            fail_msg("%s: allocation %zu gave \"%s\"", path, memory.failing_call,
                      mcps_status_text(status));
-        assert_int_equal(heap.live, 0);
+        assert_int_equal(memory.live, 0);
         mcps__buf_dispose(&out);
     }
 }
@@ -211,12 +188,12 @@ static mcps_status lint(mcps_str input, mcps__buf *out)
 
 static void *jansson_malloc(size_t size)
 {
-    return resize(NULL, NULL, size ? size : 1);
+    return heap_resize(&memory, NULL, size ? size : 1);
 }
 
 static void jansson_free(void *block)
 {
-    resize(NULL, block, 0);
+    heap_resize(&memory, block, 0);
 }
 
 static mcps_status through_jansson(mcps_str input, mcps__buf *out)

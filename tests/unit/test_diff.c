@@ -3,35 +3,10 @@
 
 #include <mcpschema/diff.h>
 
-#include <stdlib.h>
-
-typedef struct heap {
-    size_t calls;
-    size_t failing_call;
-    bool keeps_failing;
-    size_t live;
-} heap;
-
-static void *resize(void *user, void *block, size_t size)
-{
-    heap *h = user;
-
-    if (size == 0) {
-        h->live -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    h->calls++;
-    if (h->calls == h->failing_call || (h->keeps_failing && h->calls > h->failing_call))
-        return NULL;
-    h->live += block == NULL;
-    return realloc(block, size);
-}
-
 /* The dumps are freed before the changes are read, which must not depend on them. */
 static mcps_status describe(mcps__buf *out, mcps_str old, mcps_str new, heap *h)
 {
-    mcps_allocator allocator = {resize, h};
+    mcps_allocator allocator = {heap_resize, h};
     mcps_dump *before = NULL;
     mcps_dump *after = NULL;
     mcps_diff *diff = NULL;

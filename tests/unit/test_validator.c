@@ -4,8 +4,6 @@
 #include "validate/checks.h"
 #include "validate/uri.h"
 
-#include <stdlib.h>
-
 static mcps_validator *compiled(mcps_doc *doc)
 {
     mcps_validator *validator;
@@ -174,29 +172,6 @@ TEST(relative_uris_resolve)
     }
 }
 
-typedef struct heap {
-    size_t calls;
-    size_t failing_call;
-    bool keeps_failing;
-    size_t live;
-} heap;
-
-static void *resize(void *user, void *block, size_t size)
-{
-    heap *h = user;
-
-    if (size == 0) {
-        h->live -= block != NULL;
-        free(block);
-        return NULL;
-    }
-    h->calls++;
-    if (h->calls == h->failing_call || (h->keeps_failing && h->calls > h->failing_call))
-        return NULL;
-    h->live += block == NULL;
-    return realloc(block, size);
-}
-
 static mcps_doc *retain(void *user, mcps_str uri)
 {
     return mcps__starts(uri, "http://t/") ? mcps_doc_retain(user) : NULL;
@@ -206,7 +181,7 @@ static mcps_doc *retain(void *user, mcps_str uri)
  */
 static mcps_status validate_all(mcps__buf *out, mcps_str input, mcps_doc *other, heap *h)
 {
-    mcps_allocator allocator = {resize, h};
+    mcps_allocator allocator = {heap_resize, h};
     mcps_resolver resolver = {retain, other};
     mcps_validator *validator = NULL;
     mcps_doc *doc;
