@@ -22,7 +22,7 @@ size_t mcpl_put_printable(mcps__buf *buf, mcps_str text)
     for (size_t at = 0; at < text.size;) {
         size_t start = at;
 
-        while (at < text.size && text.data[at] >= ' ' && text.data[at] <= '~')
+        while (at < text.size && mcpl_is_plain_ascii(text.data[at]))
             at++;
         if (at > start) {
             mcps__put(buf, mcps__slice(text, start, at));

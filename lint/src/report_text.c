@@ -24,7 +24,7 @@ static size_t plain_end(const mcpl_report *report, size_t at, size_t limit)
 {
     mcps_str text = report->source->text;
 
-    while (at < text.size && at <= limit && text.data[at] >= ' ' && text.data[at] <= '~' &&
+    while (at < text.size && at <= limit && mcpl_is_plain_ascii(text.data[at]) &&
            report->mask[at] != MCPL_HIDDEN && report->mask[at] != MCPL_COMMENT)
         at++;
     return at;

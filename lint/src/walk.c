@@ -13,11 +13,6 @@ typedef struct walker {
 
 static void walk_directory(walker *w);
 
-static int by_name(const void *a, const void *b)
-{
-    return mcps__compare(*(const mcps_str *)a, *(const mcps_str *)b);
-}
-
 static void walk_entry(walker *w, mcps_str name)
 {
     mcps__put(&w->path, name);
@@ -50,7 +45,7 @@ static void walk_directory(walker *w)
         MCPS__PUSH(&names, mcps_str, name);
     if (failure || names.status != MCPS_OK)
         w->visit(w->user, path, failure ? failure : ENOMEM);
-    mcps__buf_sort(&names, sizeof(mcps_str), by_name);
+    mcps__buf_sort(&names, sizeof(mcps_str), mcps__by_text);
     for (size_t i = 0; i < MCPS__LENGTH(&names, mcps_str) && w->path.status == MCPS_OK; i++) {
         w->path.size = size;
         walk_entry(w, MCPS__ITEMS(&names, mcps_str)[i]);

@@ -113,6 +113,12 @@ static inline int mcps__order(size_t a, size_t b)
 /* Byte order, which for UTF-8 is code point order. */
 int mcps__compare(mcps_str a, mcps_str b);
 
+/* The same order, for sorting and searching a vector of mcps_str. */
+static inline int mcps__by_text(const void *a, const void *b)
+{
+    return mcps__compare(*(const mcps_str *)a, *(const mcps_str *)b);
+}
+
 bool mcps__same_nocase(mcps_str a, mcps_str b);
 bool mcps__is_nocase(mcps_str text, const char *word);
 bool mcps__starts_nocase(mcps_str text, const char *prefix);
@@ -134,6 +140,13 @@ bool mcps__has_any(mcps_str text, const char *set);
 /* The length of the prefix made of bytes in `set`, or of letters, digits and bytes in `extra`. */
 size_t mcps__span(mcps_str text, const char *set);
 size_t mcps__span_alnum(mcps_str text, const char *extra);
+
+/* The variable's name that a text starts with; empty if there is none. */
+static inline mcps_str mcps__leading_name(mcps_str text)
+{
+    return mcps__slice(text, 0,
+                       mcps__is_digit(mcps__byte(text, 0)) ? 0 : mcps__span_alnum(text, "_"));
+}
 
 /* Takes the next run of bytes outside `separators` off the front of `rest`. */
 bool mcps__next_word(mcps_str *rest, const char *separators, mcps_str *word);

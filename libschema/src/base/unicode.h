@@ -11,6 +11,15 @@ static inline bool mcps__is_continuation(char byte)
     return ((unsigned char)byte & 0xC0) == 0x80;
 }
 
+static inline size_t mcps__count_points(mcps_str text)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < text.size; i++)
+        count += !mcps__is_continuation(text.data[i]);
+    return count;
+}
+
 static inline bool mcps__is_surrogate(uint32_t point)
 {
     return point >= 0xD800 && point <= 0xDFFF;

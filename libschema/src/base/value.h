@@ -44,6 +44,11 @@ static inline bool mcps__is_object(const mcps_value *value)
     return mcps__is_kind(value, MCPS_OBJECT);
 }
 
+static inline bool mcps__is_schema(const mcps_value *value)
+{
+    return mcps__is_object(value) || mcps__is_kind(value, MCPS_BOOLEAN);
+}
+
 static inline bool mcps__is_array(const mcps_value *value)
 {
     return mcps__is_kind(value, MCPS_ARRAY);

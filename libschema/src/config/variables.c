@@ -26,16 +26,10 @@ static const struct {
     {"${{", "inputs.", MCPS__FORM_INPUTS, MCPS__VARIABLE_INPUT},
 };
 
-static mcps_str leading_name(mcps_str text)
-{
-    return mcps__slice(text, 0,
-                       mcps__is_digit(mcps__byte(text, 0)) ? 0 : mcps__span_alnum(text, "_"));
-}
-
 static mcps__variable classify(mcps_str whole, const char *open, mcps_str body)
 {
     mcps__variable found = {whole, body, {"", 0}, MCPS__FORM_UNKNOWN, MCPS__VARIABLE_UNKNOWN};
-    mcps_str name = leading_name(body);
+    mcps_str name = mcps__leading_name(body);
     mcps_str after = mcps__from(body, name.size);
 
     for (size_t i = 0; i < MCPS__COUNT(prefixes); i++) {
@@ -70,7 +64,7 @@ static mcps__variable variable_at(mcps_str text)
     mcps__variable none = {.form = MCPS__FORM_UNKNOWN};
 
     if (!mcps__starts(text, open)) {
-        mcps_str name = leading_name(mcps__from(text, 1));
+        mcps_str name = mcps__leading_name(mcps__from(text, 1));
 
         return name.size ? (mcps__variable){mcps__slice(text, 0, name.size + 1),
                                             name,

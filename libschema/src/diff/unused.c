@@ -11,11 +11,6 @@ typedef struct search {
     mcps__buf used;  /* the set of values that references lead to or through */
 } search;
 
-static int by_text(const void *a, const void *b)
-{
-    return mcps__compare(*(const mcps_str *)a, *(const mcps_str *)b);
-}
-
 static mcps_str text_at(const mcps__node *node, mcps__keyword keyword)
 {
     return mcps_text(node->present & (UINT64_C(1) << keyword) ? node->values[keyword] : NULL);
@@ -62,7 +57,7 @@ static const mcps_value *report_prose(void *user, mcps__node *node)
         const char *name = mcps__keyword_name(prose[i]);
         mcps_str text = text_at(node, prose[i]);
 
-        if (text.size && !mcps__buf_search(&s->texts, &text, sizeof text, by_text))
+        if (text.size && !mcps__buf_search(&s->texts, &text, sizeof text, mcps__by_text))
             mcps__report(
                 s->c, MCPS__REWORDS,
                 mcps__path_key(s->c->doc, mcps__node_path(s->c->doc, node), mcps_cstr(name)),
@@ -76,7 +71,7 @@ void mcps__diff_unused(mcps__comparison *c)
     search s = {c, mcps__buf_make(&c->doc->allocator), mcps__buf_make(&c->doc->allocator)};
 
     mcps__walk(c->doc, c->old.root.value, NULL, gather_prose, &s);
-    mcps__buf_sort(&s.texts, sizeof(mcps_str), by_text);
+    mcps__buf_sort(&s.texts, sizeof(mcps_str), mcps__by_text);
     mcps__walk(c->doc, c->new.root.value, NULL, gather_targets, &s);
     mcps__set_seal(&s.used);
     mcps__walk(c->doc, c->new.root.value, c->new.root.path, report_prose, &s);

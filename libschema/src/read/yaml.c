@@ -379,11 +379,6 @@ static const mcps_value *load_stream(loader *l)
     return root.value;
 }
 
-mcps_status mcps__parse_yaml(mcps_doc *doc, const mcps_value **root, mcps_error *error)
-{
-    return mcps__parse_yaml_as(doc, 0, root, error);
-}
-
 mcps_status mcps__parse_yaml_as(mcps_doc *doc, unsigned flags, const mcps_value **root,
                                 mcps_error *error)
 {

@@ -4,10 +4,8 @@
 
 #include "base/value.h"
 
-/* Sets `*root` from the text of an opened document. A failure has an offset but no position. */
-mcps_status mcps__parse_yaml(mcps_doc *doc, const mcps_value **root, mcps_error *error);
-
-/* The same, with the flags of mcps_read_yaml(). */
+/* Sets `*root` from the text of an opened document. A failure has an offset but no position.
+ * The flags are those of mcps_read_yaml(). */
 mcps_status mcps__parse_yaml_as(mcps_doc *doc, unsigned flags, const mcps_value **root,
                                 mcps_error *error);
 

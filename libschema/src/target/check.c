@@ -164,15 +164,6 @@ static const mcps_value *check_node(void *user, mcps__node *node)
     return node->schema;
 }
 
-static size_t count_points(mcps_str text)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < text.size; i++)
-        count += !mcps__is_continuation(text.data[i]);
-    return count;
-}
-
 static size_t compact_size(checker *c, const mcps_value *schema)
 {
     mcps__buf text = mcps__buf_make(&c->doc->allocator);
@@ -201,8 +192,9 @@ static const char *test_tool(checker *c, const mcps__rule *rule, mcps__tool_shap
     case MCPS__FAULT_SHARED_NAME:
         return c->check->name_is_shared ? "name" : NULL;
     case MCPS__FAULT_DESCRIPTION:
-        *amount =
-            mcps_text(description).size > rule->number ? count_points(mcps_text(description)) : 0;
+        *amount = mcps_text(description).size > rule->number
+                      ? mcps__count_points(mcps_text(description))
+                      : 0;
         return (rule->variant == MCPS__EMPTY ? mcps__string_is(description, "")
                                              : *amount > rule->number)
                    ? "description"

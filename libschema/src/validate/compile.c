@@ -85,11 +85,6 @@ mcps__compiled *mcps__add_node(mcps__compiler *c, const mcps_value *value, mcps_
     return node;
 }
 
-static bool is_schema(const mcps_value *value)
-{
-    return mcps__is_object(value) || mcps__is_kind(value, MCPS_BOOLEAN);
-}
-
 static void compile_children(mcps__compiler *c, const mcps__compiled *node, mcps__clause *clause)
 {
     const mcps_value *value = clause->value;
@@ -108,7 +103,8 @@ static void compile_children(mcps__compiler *c, const mcps__compiled *node, mcps
                 ? mcps__path_index(c->arena, path, i)
                 : mcps__path_key(c->arena, path, mcps_text(mcps_key_at(value, i)));
 
-        clause->list[i] = is_schema(child) ? mcps__compile(c, child, node->resource, place) : NULL;
+        clause->list[i] =
+            mcps__is_schema(child) ? mcps__compile(c, child, node->resource, place) : NULL;
     }
 }
 
@@ -206,7 +202,7 @@ static void compile_keywords(mcps__compiler *c, mcps__compiled *node)
 const mcps__compiled *mcps__compile(mcps__compiler *c, const mcps_value *schema, mcps__resource *in,
                                     const mcps__path *path)
 {
-    if (!is_schema(schema))
+    if (!mcps__is_schema(schema))
         mcps__refuse(c, MCPS_ERR_VALUE, in, schema, MCPS__KW_OTHER,
                      (mcps__keyword_fault){"a schema must be an object or a boolean",
                                            "write a schema such as {\"type\": \"object\"}"});

@@ -25,11 +25,6 @@ static bool is_boolean(const mcps_value *value)
     return mcps__is_kind(value, MCPS_BOOLEAN);
 }
 
-static bool is_schema(const mcps_value *value)
-{
-    return mcps__is_object(value) || is_boolean(value);
-}
-
 static bool each(const mcps_value *container, bool (*test)(const mcps_value *))
 {
     for (size_t i = 0; i < mcps_count(container); i++)
@@ -87,7 +82,7 @@ static fault check_names(const checker *c, const mcps_value *value)
 
 static fault check_schema(const mcps_value *value)
 {
-    return unless(is_schema(value), "must be a schema, which is an object or a boolean",
+    return unless(mcps__is_schema(value), "must be a schema, which is an object or a boolean",
                   "write a schema such as {\"type\": \"string\"}, or {} to allow anything");
 }
 
@@ -97,7 +92,8 @@ static fault check_schema_list(const mcps_value *value)
         return (fault){"must be an array of schemas", "put the schemas in an array, even one"};
     if (value->size == 0)
         return (fault){"must not be an empty array", "list a schema, or remove the keyword"};
-    return unless(each(value, is_schema), "must list only schemas, which are objects or booleans",
+    return unless(each(value, mcps__is_schema),
+                  "must list only schemas, which are objects or booleans",
                   "write each entry as a schema, such as {\"type\": \"string\"}");
 }
 
@@ -113,7 +109,8 @@ static fault check_schema_map(const mcps_value *value)
 {
     if (!mcps__is_object(value))
         return check_map(value);
-    return unless(each(value, is_schema), "must hold only schemas, which are objects or booleans",
+    return unless(each(value, mcps__is_schema),
+                  "must hold only schemas, which are objects or booleans",
                   "give each name a schema such as {\"type\": \"string\"}, and move keywords out");
 }
 
@@ -127,7 +124,7 @@ static fault check_dependencies(const checker *c, const mcps_value *value, bool 
         if (mcps__is_array(entry))
             found = check_names(c, entry);
         else if (takes_schemas)
-            found = unless(is_schema(entry), "must hold only schemas and arrays of names",
+            found = unless(mcps__is_schema(entry), "must hold only schemas and arrays of names",
                            "write the names in an array, as in [\"name\"]");
         else
             found = (fault){"must hold only arrays of names",

@@ -124,15 +124,6 @@ bool mcps__check_count(const mcps__frame *f, const mcps__clause *clause, uint64_
                                  clause->value, counted_things(f, clause));
 }
 
-static size_t count_points(mcps_str text)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < text.size; i++)
-        count += !mcps__is_continuation(text.data[i]);
-    return count;
-}
-
 bool mcps__check_string(const mcps__frame *f, const mcps__clause *clause)
 {
     mcps_str text = mcps_text(f->instance);
@@ -141,7 +132,7 @@ bool mcps__check_string(const mcps__frame *f, const mcps__clause *clause)
     case MCPS__KW_MIN_LENGTH:
     case MCPS__KW_MAX_LENGTH:
         return mcps__spend(f->run, text.size / 16) &&
-               mcps__check_count(f, clause, count_points(text));
+               mcps__check_count(f, clause, mcps__count_points(text));
     case MCPS__KW_PATTERN:
         return mcps__search(f, clause->patterns[0], text) ||
                mcps__violate_quoting(f, clause->keyword, "must match the pattern ", clause->value,

@@ -29,12 +29,6 @@ static const mcpl_rule rules[] = {
 
 #define LATER_BUILT_INS "userHome workspaceFolder workspaceFolderBasename pathSeparator /"
 
-static mcps_str leading_name(mcps_str text)
-{
-    return mcps__slice(text, 0,
-                       mcps__is_digit(mcps__byte(text, 0)) ? 0 : mcps__span_alnum(text, "_"));
-}
-
 static bool is_upper_case(mcps_str name)
 {
     for (size_t i = 0; i < name.size; i++)
@@ -74,7 +68,7 @@ static bool has_default(mcps_str name, mcps_str after)
 static bool report_odd_reference(mcpl_run *run, const mcpl_setting *setting, mcps_str body,
                                  bool for_shell)
 {
-    mcps_str name = leading_name(body);
+    mcps_str name = mcps__leading_name(body);
     mcps_str after = mcps__from(body, name.size);
 
     if (mcps__in(body, LATER_BUILT_INS)) {
@@ -104,7 +98,7 @@ static bool report_odd_reference(mcpl_run *run, const mcpl_setting *setting, mcp
             run, setting,
             mcpl_format(run, "`${%s:...}`, and the only prefix is a lower-case `env:`",
                         is_prefix ? mcpl_show(run, name) : mcpl_shown_variable(run, name)),
-            is_prefix ? leading_name(mcps__trim(mcps__from(after, 1))) : name);
+            is_prefix ? mcps__leading_name(mcps__trim(mcps__from(after, 1))) : name);
     } else {
         return false;
     }
@@ -177,7 +171,7 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
         if (mcps__starts(rest, "${}")) {
             report_syntax(run, setting, "a reference with no name", mcps_cstr(""));
         } else if (mcps__starts(rest, "${") && (last_brace == MCPS__NOT_FOUND || last_brace < i)) {
-            mcps_str name = leading_name(mcps__from(rest, 2));
+            mcps_str name = mcps__leading_name(mcps__from(rest, 2));
 
             if (is_upper_case(name))
                 report_syntax(run, setting,
@@ -189,9 +183,9 @@ static void check_other_forms(mcpl_run *run, const mcpl_setting *setting)
         } else if (mcps__starts(rest, "{env:") || mcps__starts(rest, "$env:")) {
             report_syntax(run, setting,
                           "another program's form of a variable, which is not expanded",
-                          leading_name(mcps__from(rest, 5)));
+                          mcps__leading_name(mcps__from(rest, 5)));
         } else if (rest.data[0] == '$') {
-            mcps_str name = leading_name(mcps__from(rest, 1));
+            mcps_str name = mcps__leading_name(mcps__from(rest, 1));
 
             if (!mcpl_is_bare_reference(text, i, name))
                 continue;
