@@ -6,6 +6,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(MCP_BUILD_SHARED "Build libmcpschema as a shared library too" ON)
+option(MCP_BUILD_CLIENT "Build libmcpclient and mcp-client, where their libraries are found" ON)
 option(MCP_BUILD_TESTS "Build the tests, where cmocka is found" ON)
 option(MCP_WERROR "Treat compiler warnings as errors" OFF)
 option(MCP_SANITIZE "Build with ASan and UBSan" OFF)
@@ -27,6 +28,9 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(libschema)
 add_subdirectory(lint)
+if(MCP_BUILD_CLIENT)
+  add_subdirectory(client)
+endif()
 
 if(MCP_BUILD_TESTS)
   enable_testing()
