@@ -31,6 +31,7 @@ add_subdirectory(lint)
 if(MCP_BUILD_CLIENT)
   add_subdirectory(client)
 endif()
+add_subdirectory(contrib/kanban)
 
 if(MCP_BUILD_TESTS)
   enable_testing()
