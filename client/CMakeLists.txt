@@ -3,3 +3,43 @@ if(NOT (TARGET deps::uv AND TARGET deps::curl AND TARGET deps::jwt AND TARGET de
                  "libmicrohttpd-dev")
   return()
 endif()
+
+find_package(Threads REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c src/*/*.c)
+set(dependencies deps::uv deps::curl deps::jwt deps::jansson Threads::Threads ${CMAKE_DL_LIBS})
+
+# Only libschema's public headers are in reach.
+add_library(mcpclient_objects OBJECT ${sources})
+target_include_directories(mcpclient_objects PRIVATE include src ../libschema/include)
+target_compile_definitions(mcpclient_objects PRIVATE _GNU_SOURCE)
+target_link_libraries(mcpclient_objects PRIVATE ${dependencies})
+
+function(add_client_library target kind schema)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:mcpclient_objects>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME mcpclient)
+  target_include_directories(${target} PUBLIC include)
+  target_link_libraries(${target} PUBLIC ${schema} PRIVATE ${dependencies})
+endfunction()
+
+add_client_library(mcpclient_static STATIC mcpschema_static)
+if(MCP_BUILD_SHARED)
+  add_client_library(mcpclient SHARED mcpschema)
+  set_target_properties(mcpclient PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+endif()
+
+# For the program and the tests, which are built from this tree and may use what is not promised.
+add_library(mcpclient_internal INTERFACE)
+target_include_directories(mcpclient_internal INTERFACE src)
+target_compile_definitions(mcpclient_internal INTERFACE _GNU_SOURCE)
+target_link_libraries(mcpclient_internal INTERFACE mcpclient_static ${dependencies})
+
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c gateway/*.c)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
+  add_executable(mcp-client ${program_sources})
+  target_include_directories(mcp-client PRIVATE .)
+  target_link_libraries(mcp-client PRIVATE mcpclient_internal deps::microhttpd)
+  add_dependencies(mcp-client mcp-watchdog)
+endif()
+
+add_executable(mcp-watchdog watchdog/main.c)
+target_compile_definitions(mcp-watchdog PRIVATE _POSIX_C_SOURCE=200809L)

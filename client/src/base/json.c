@@ -1,0 +1,187 @@
+#include "base/json.h"
+
+#include "base/encoding.h"
+
+#include <jansson.h>
+
+#include <stdio.h>
+#include <string.h>
+
+static void put_quoted(mcpc__buf *buf, mcps_str text)
+{
+    size_t start = 0;
+
+    mcpc__putc(buf, '"');
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+
+        if (c >= 0x20 && c != '"' && c != '\\')
+            continue;
+        mcpc__put_utf8(buf, (mcps_str){text.data + start, i - start});
+        if (c == '\n')
+            mcpc__puts(buf, "\\n");
+        else
+            mcpc__putf(buf, c < 0x20 ? "\\u%04x" : "\\%c", c);
+        start = i + 1;
+    }
+    mcpc__put_utf8(buf, mcpc__from(text, start));
+    mcpc__putc(buf, '"');
+}
+
+static void put_value(mcpc__buf *buf, const mcps_value *value)
+{
+    if (!value)
+        mcpc__puts(buf, "null");
+    else if (mcps_write_json(value, MCPS_FORMAT_COMPACT, mcpc__sink(buf), NULL) != MCPS_OK)
+        buf->failed = true;
+}
+
+static void put_number(mcpc__buf *buf, double number)
+{
+    char text[32];
+
+    snprintf(text, sizeof text, "%.15g", number);
+    /* The host's locale may write a decimal comma. */
+    for (char *comma = strchr(text, ','); comma; comma = NULL)
+        *comma = '.';
+    mcpc__puts(buf, number - number == 0 ? text : "null");
+}
+
+static void put_integer(mcpc__buf *buf, int64_t number)
+{
+    char text[24];
+
+    snprintf(text, sizeof text, "%lld", (long long)number);
+    mcpc__puts(buf, text);
+}
+
+static void put_separator(mcpc__buf *buf)
+{
+    if (buf->size && buf->data[buf->size - 1] != '{' && buf->data[buf->size - 1] != '[')
+        mcpc__putc(buf, ',');
+}
+
+static void put_text(mcpc__buf *buf, const char *text)
+{
+    if (text)
+        put_quoted(buf, mcps_cstr(text));
+    else
+        mcpc__puts(buf, "null");
+}
+
+void mcpc__putj(mcpc__buf *buf, const char *pattern, ...)
+{
+    va_list args;
+
+    va_start(args, pattern);
+    for (;;) {
+        size_t size = strcspn(pattern, "%");
+        char *room = mcpc__grow(buf, size);
+
+        for (size_t i = 0; room && i < size; i++)
+            room[i] = (char)(pattern[i] == '\'' ? '"' : pattern[i]);
+        if (!pattern[size])
+            break;
+
+        char kind = pattern[size + 1];
+        if (kind == 's')
+            put_text(buf, va_arg(args, const char *));
+        else if (kind == 'S')
+            put_quoted(buf, va_arg(args, mcps_str));
+        else if (kind == 'v')
+            put_value(buf, va_arg(args, const mcps_value *));
+        else if (kind == 'r')
+            mcpc__put(buf, va_arg(args, mcps_str));
+        else if (kind == 'd')
+            put_integer(buf, va_arg(args, int64_t));
+        else if (kind == 'g')
+            put_number(buf, va_arg(args, double));
+        else if (kind == 'b')
+            mcpc__puts(buf, va_arg(args, int) ? "true" : "false");
+        else
+            put_separator(buf);
+        pattern += size + 2;
+    }
+    va_end(args);
+}
+
+void mcpc__put_member(mcpc__buf *buf, const char *key, const mcps_value *value)
+{
+    if (value)
+        mcpc__putj(buf, "%,%s:%v", key, value);
+}
+
+void mcpc__put_members(mcpc__buf *buf, const mcps_value *object, const char *const *except)
+{
+    for (size_t i = 0; mcpc__is_object(object) && i < mcps_count(object); i++) {
+        const mcps_value *key = mcps_key_at(object, i);
+        const char *const *skipped = except;
+
+        while (skipped && *skipped && !mcpc__is(mcps_text(key), *skipped))
+            skipped++;
+        if (!skipped || !*skipped)
+            mcpc__putj(buf, "%,%v:%v", key, mcps_at(object, i));
+    }
+}
+
+mcps_doc *mcpc__take_doc(mcpc__buf *buf)
+{
+    mcps_doc *doc = NULL;
+
+    if (!buf->failed)
+        mcps_read_json(&doc, mcpc__str(buf), 0, NULL, NULL);
+    mcpc__buf_dispose(buf);
+    return doc;
+}
+
+mcps_doc *mcpc__read_object(mcps_str text, mcps_error *error)
+{
+    mcps_doc *doc;
+
+    if (mcps_read_json(&doc, text, 0, NULL, error) != MCPS_OK)
+        return NULL;
+    if (mcpc__is_object(mcps_doc_root(doc)))
+        return doc;
+    if (error)
+        *error = (mcps_error){{1, 1}, 0, "write {...}", "this is JSON, but not an object"};
+    mcps_doc_release(doc);
+    return NULL;
+}
+
+mcps_str mcpc__string_at(const mcps_value *object, const char *key)
+{
+    const mcps_value *value = mcps_get(object, key);
+
+    return mcpc__is_string(value) ? mcps_text(value) : (mcps_str){"", 0};
+}
+
+bool mcpc__integer_of(const mcps_value *value, int64_t *out)
+{
+    mcps_str text = mcps_text(value);
+    bool negative = mcpc__starts(text, "-");
+    int64_t number = 0;
+
+    if (mcps_kind_of(value) != MCPS_INTEGER)
+        return false;
+    for (size_t i = negative; i < text.size; i++) {
+        int digit = text.data[i] - '0';
+
+        if (number > (INT64_MAX - digit) / 10)
+            return false;
+        number = number * 10 + digit;
+    }
+    *out = negative ? -number : number;
+    return true;
+}
+
+bool mcpc__read_number(mcps_str text, double *out)
+{
+    json_t *json =
+        json_loadb(text.data, text.size, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+    bool is_number = json_is_number(json);
+
+    if (is_number)
+        *out = json_number_value(json);
+    json_decref(json);
+    return is_number;
+}

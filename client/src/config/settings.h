@@ -1,0 +1,128 @@
+/* One server's entry in any dialect, checked and with the host's overrides applied. */
+#ifndef MCPC_CONFIG_SETTINGS_H
+#define MCPC_CONFIG_SETTINGS_H
+
+#include "config/host.h"
+
+#include <mcpschema/redact.h>
+#include <mcpschema/tool.h>
+
+typedef enum mcpc__transport_kind {
+    MCPC__STDIO,
+    MCPC__HTTP,
+    MCPC__SSE,
+    MCPC__HTTP_OR_SSE /* the owning client finds out which */
+} mcpc__transport_kind;
+
+/* Paths name files that existed when the entry was read. */
+typedef struct mcpc__tls {
+    bool skips_verification;
+    char *ca_bundle;
+    char *certificate;
+    char *key;
+    char *passphrase;
+} mcpc__tls;
+
+typedef enum mcpc__oauth_use {
+    MCPC__OAUTH_NEVER,
+    MCPC__OAUTH_IF_ASKED, /* the owning client authorizes when a server answers 401 */
+    MCPC__OAUTH_ALWAYS    /* the entry says so */
+} mcpc__oauth_use;
+
+typedef struct mcpc__oauth_settings {
+    mcpc__oauth_use use;
+    char *client_id;
+    char *client_secret;
+    char *scope; /* separated by spaces */
+    char *redirect_uri;
+    int redirect_port;
+    const mcps_value *section; /* the entry's OAuth mapping, for the keys outside the model */
+} mcpc__oauth_settings;
+
+typedef struct mcpc__sampling_settings {
+    bool enabled;
+    char *model;
+    mcpc__strings allowed_models;
+    int64_t max_tokens;
+    int64_t max_per_minute;
+    int64_t max_tool_rounds;
+    int64_t timeout;
+    mcpc_event log_level;
+} mcpc__sampling_settings;
+
+/* Durations are in milliseconds, and MCPC__FOREVER where there is no limit. */
+typedef struct mcpc__settings {
+    size_t references;
+    char *name;
+    char *origin;           /* the config's absolute path; NULL for an entry given as a value */
+    char *problem;          /* why it cannot be started, with the key and line; NULL if it can */
+    mcpc__strings warnings; /* each is logged once for a server, however often it is loaded */
+    bool enabled;
+    bool lazy;
+    bool parallel;
+    bool untrusted; /* it gets none of the host's secrets */
+    mcpc__transport_kind transport;
+    char *protocol; /* NULL to detect it; else "legacy" or a revision */
+
+    char *command; /* trimmed, with `~` expanded */
+    mcpc__strings args;
+    mcpc__strings env; /* NAME=VALUE; the last of a name wins */
+    char *cwd;
+
+    char *url;
+    mcpc__strings headers; /* "Name: value", checked; with the identity header and a bearer token */
+    mcpc__tls tls;
+    bool skip_preflight;
+    mcpc__oauth_settings oauth;
+
+    int64_t timeout;
+    int64_t connect_timeout;
+    int64_t keepalive_interval;
+    int64_t idle_timeout;
+    int64_t max_lifetime;
+
+    bool offers_resources;
+    bool offers_prompts;
+    mcpc__sampling_settings sampling;
+    bool elicitation_enabled;
+    int64_t elicitation_timeout;
+
+    char fingerprint[MCPS_ENTRY_FINGERPRINT_SIZE]; /* Hermes's; empty if it cannot be had */
+    char
+        cache_key[MCPS_FINGERPRINT_SIZE]; /* of all that decides which server is reached, as whom */
+    char identity[MCPS_FINGERPRINT_SIZE]; /* of everything, to see on a reload what has changed */
+    mcps_redactor *redactor;              /* tokens may be added, on the runtime thread */
+
+    struct mcpc__tool_policy *policy; /* for the three functions below */
+} mcpc__settings;
+
+typedef struct mcpc__settings_list {
+    mcpc__settings **items;
+    size_t count;
+    char *origin;
+    mcpc__strings warnings; /* about the file as a whole */
+} mcpc__settings_list;
+
+/* Fails only for the file as a whole. A bad entry gets a `problem`. */
+mcpc_status mcpc__read_config(mcpc__settings_list *out, const char *path, const char *dialect,
+                              const mcpc__host *host, mcpc__failure *failure);
+void mcpc__settings_list_dispose(mcpc__settings_list *list);
+
+/* `entry` is a JSON object with Hermes's keys. */
+mcpc_status mcpc__read_entry(mcpc__settings **out, const char *name, const char *entry,
+                             const mcpc__host *host, mcpc__failure *failure);
+
+mcpc__settings *mcpc__settings_retain(mcpc__settings *settings);
+void mcpc__settings_release(mcpc__settings *settings);
+
+/* The entry's filters as its client applies them, narrowed by the overrides. */
+bool mcpc__keeps_tool(const mcpc__settings *settings, mcps_str tool);
+
+/* The trust gate's rule. Whatever is not understood needs approval. */
+bool mcpc__needs_approval(const mcpc__settings *settings, mcps_str tool, bool read_only);
+
+/* Adds a warning for each of the entry's own filter entries that matches none of the tools. */
+void mcpc__check_filters(const mcpc__settings *settings, const mcps_value *tools,
+                         mcpc__strings *warnings);
+
+#endif
