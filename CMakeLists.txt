@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.16)
-project(mcp-tools VERSION 0.1.0 LANGUAGES C)
+project(mcp-tools VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Linter, schema library and client for the Model Context Protocol")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-option(MCP_BUILD_SHARED "Build libmcpschema as a shared library too" ON)
+option(MCP_BUILD_SHARED "Build the libraries as shared ones too" ON)
 option(MCP_BUILD_CLIENT "Build libmcpclient and mcp-client, where their libraries are found" ON)
 option(MCP_BUILD_TESTS "Build the tests, where cmocka is found" ON)
 option(MCP_WERROR "Treat compiler warnings as errors" OFF)
@@ -22,9 +23,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-include(GNUInstallDirs)
 include(cmake/Warnings.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Install.cmake)
 
 add_subdirectory(libschema)
 add_subdirectory(lint)
@@ -32,6 +33,12 @@ if(MCP_BUILD_CLIENT)
   add_subdirectory(client)
 endif()
 add_subdirectory(contrib/kanban)
+
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  include(cmake/Package.cmake)
+endif()
 
 if(MCP_BUILD_TESTS)
   enable_testing()

@@ -9,4 +9,4 @@ target_link_libraries(kanban PUBLIC mcpschema_internal deps::sqlite3)
 
 add_executable(kanban-reconcile main.c)
 target_link_libraries(kanban-reconcile PRIVATE kanban)
-install(TARGETS kanban-reconcile)
+mcp_install_program(kanban-reconcile)
