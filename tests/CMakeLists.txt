@@ -40,6 +40,8 @@ foreach(candidate python3 /usr/bin/python3)
   endif()
 endforeach()
 
+add_subdirectory(client)
+
 if(NOT python)
   add_skipped_test(python "no Python has pytest, yaml, jsonschema and dotenv")
   return()

@@ -1,0 +1,41 @@
+if(NOT TARGET mcpclient_internal)
+  add_skipped_test(client "the client is not built")
+  return()
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+if(TARGET deps::cmocka)
+  file(GLOB unit_tests CONFIGURE_DEPENDS test_*.c)
+  foreach(source ${unit_tests})
+    get_filename_component(name ${source} NAME_WE)
+    string(REGEX REPLACE "^test_" "client_unit_" name ${name})
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE mcpclient_internal deps::cmocka)
+    target_compile_definitions(${name} PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+endif()
+
+if(NOT python)
+  return()
+endif()
+
+# A file with the line "# build: release" or "# build: sanitize" runs in that build alone.
+if(MCP_SANITIZE)
+  set(other_build release)
+else()
+  set(other_build sanitize)
+endif()
+file(GLOB python_tests CONFIGURE_DEPENDS test_*.py)
+foreach(source ${python_tests})
+  file(STRINGS ${source} elsewhere REGEX "^# build: ${other_build}$")
+  if(NOT elsewhere)
+    get_filename_component(name ${source} NAME_WE)
+    string(REGEX REPLACE "^test_" "client_" name ${name})
+    add_test(NAME ${name} COMMAND ${python} -B -m pytest -q -s ${source})
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT MCP_BUILD_DIR=${PROJECT_BINARY_DIR}
+      SKIP_RETURN_CODE 77)
+  endif()
+endforeach()
