@@ -70,6 +70,18 @@ TEST(filter_entries_are_compared_as_python_prints_them)
     assert_false(mcps_filter_keeps(json("''"), NULL, mcps_cstr("any")));
 }
 
-RUN(CASE(trust_fails_closed), CASE(names_are_prefixed_and_collisions_settled_in_config_order),
+TEST(sha256_gives_the_standards_example)
+{
+    unsigned char digest[MCPS_SHA256_SIZE];
+
+    mcps_sha256(digest, mcps_cstr("abc"));
+    assert_memory_equal(digest,
+                        "\xba\x78\x16\xbf\x8f\x01\xcf\xea\x41\x41\x40\xde\x5d\xae\x22\x23"
+                        "\xb0\x03\x61\xa3\x96\x17\x7a\x9c\xb4\x10\xff\x61\xf2\x00\x15\xad",
+                        sizeof digest);
+}
+
+RUN(CASE(trust_fails_closed), CASE(sha256_gives_the_standards_example),
+    CASE(names_are_prefixed_and_collisions_settled_in_config_order),
     CASE(a_reversed_range_does_not_turn_the_next_member_into_a_negation),
     CASE(filter_entries_are_compared_as_python_prints_them))

@@ -79,6 +79,10 @@ MCPS_API const char *mcps_status_text(mcps_status status);
 /** A slice over a C string; empty for NULL. */
 MCPS_API mcps_str mcps_cstr(const char *text);
 
+#define MCPS_SHA256_SIZE 32
+
+MCPS_API void mcps_sha256(unsigned char out[MCPS_SHA256_SIZE], mcps_str bytes);
+
 #ifdef __cplusplus
 }
 #endif

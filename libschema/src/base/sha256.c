@@ -9,9 +9,7 @@
 #include <nettle/version.h>
 #endif
 
-enum { DIGEST_SIZE = 32 };
-
-static void digest_of(uint8_t out[DIGEST_SIZE], mcps_str bytes)
+void mcps_sha256(unsigned char out[MCPS_SHA256_SIZE], mcps_str bytes)
 {
 #ifdef MCPS_USE_LIBMD
     SHA2_CTX context;
@@ -27,7 +25,7 @@ static void digest_of(uint8_t out[DIGEST_SIZE], mcps_str bytes)
 #if NETTLE_VERSION_MAJOR >= 4
     sha256_digest(&context, out);
 #else
-    sha256_digest(&context, DIGEST_SIZE, out);
+    sha256_digest(&context, MCPS_SHA256_SIZE, out);
 #endif
 #endif
 }
@@ -35,10 +33,10 @@ static void digest_of(uint8_t out[DIGEST_SIZE], mcps_str bytes)
 void mcps__sha256_hex(char out[MCPS_FINGERPRINT_SIZE], mcps_str bytes)
 {
     static const char hex[] = "0123456789abcdef";
-    uint8_t digest[DIGEST_SIZE];
+    unsigned char digest[MCPS_SHA256_SIZE];
 
-    digest_of(digest, bytes);
-    for (size_t i = 0; i < DIGEST_SIZE; i++) {
+    mcps_sha256(digest, bytes);
+    for (size_t i = 0; i < MCPS_SHA256_SIZE; i++) {
         out[2 * i] = hex[digest[i] >> 4];
         out[2 * i + 1] = hex[digest[i] & 0xF];
     }
