@@ -1,0 +1,109 @@
+#include "result/media.h"
+
+#include "base/list.h"
+
+static const struct {
+    const char *type;
+    const char *extension;
+} extensions[] = {
+    {"application/epub+zip", ".epub"},
+    {"application/gzip", ".gz"},
+    {"application/json", ".json"},
+    {"application/msword", ".doc"},
+    {"application/pdf", ".pdf"},
+    {"application/rtf", ".rtf"},
+    {"application/vnd.ms-excel", ".xls"},
+    {"application/vnd.ms-powerpoint", ".ppt"},
+    {"application/vnd.oasis.opendocument.presentation", ".odp"},
+    {"application/vnd.oasis.opendocument.spreadsheet", ".ods"},
+    {"application/vnd.oasis.opendocument.text", ".odt"},
+    {"application/vnd.openxmlformats-officedocument.presentationml.presentation", ".pptx"},
+    {"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", ".xlsx"},
+    {"application/vnd.openxmlformats-officedocument.wordprocessingml.document", ".docx"},
+    {"application/x-tar", ".tar"},
+    {"application/xml", ".xml"},
+    {"application/yaml", ".yaml"},
+    {"application/zip", ".zip"},
+    {"audio/aac", ".aac"},
+    {"audio/aiff", ".aiff"},
+    {"audio/flac", ".flac"},
+    {"audio/mp3", ".mp3"},
+    {"audio/mp4", ".m4a"},
+    {"audio/mpeg", ".mp3"},
+    {"audio/ogg", ".ogg"},
+    {"audio/opus", ".opus"},
+    {"audio/wav", ".wav"},
+    {"audio/wave", ".wav"},
+    {"audio/webm", ".webm"},
+    {"audio/x-aiff", ".aiff"},
+    {"audio/x-flac", ".flac"},
+    {"audio/x-m4a", ".m4a"},
+    {"audio/x-wav", ".wav"},
+    {"image/bmp", ".bmp"},
+    {"image/gif", ".gif"},
+    {"image/jpeg", ".jpg"},
+    {"image/jpg", ".jpg"},
+    {"image/png", ".png"},
+    {"image/svg+xml", ".svg"},
+    {"image/tiff", ".tiff"},
+    {"image/webp", ".webp"},
+    {"image/x-ms-bmp", ".bmp"},
+    {"text/css", ".css"},
+    {"text/csv", ".csv"},
+    {"text/html", ".html"},
+    {"text/javascript", ".js"},
+    {"text/markdown", ".md"},
+    {"text/plain", ".txt"},
+    {"text/tab-separated-values", ".tsv"},
+    {"text/xml", ".xml"},
+    {"video/mp4", ".mp4"},
+    {"video/quicktime", ".mov"},
+    {"video/webm", ".webm"},
+};
+
+mcps_str mcpc__bare_media_type(mcps_str media_type)
+{
+    return mcpc__trim(mcpc__before(media_type, ';'));
+}
+
+const char *mcpc__extension_of_type(mcps_str media_type, const char *otherwise)
+{
+    mcps_str bare = mcpc__bare_media_type(media_type);
+
+    for (size_t i = 0; i < MCPC__COUNT(extensions); i++)
+        if (mcpc__same_folded(bare, mcps_cstr(extensions[i].type)))
+            return extensions[i].extension;
+    return otherwise;
+}
+
+static bool is_riff(mcps_str bytes, const char *form)
+{
+    return mcpc__starts(bytes, "RIFF") && mcpc__starts(mcpc__from(bytes, 8), form);
+}
+
+bool mcpc__has_image_signature(mcps_str bytes)
+{
+    return mcpc__starts(bytes, "\x89PNG\r\n\x1A\n") || mcpc__starts(bytes, "\xFF\xD8\xFF") ||
+           mcpc__starts(bytes, "GIF87a") || mcpc__starts(bytes, "GIF89a") ||
+           mcpc__starts(bytes, "BM") || is_riff(bytes, "WEBP");
+}
+
+const char *mcpc__extension_of_audio(mcps_str bytes)
+{
+    const unsigned char *at = (const unsigned char *)bytes.data;
+
+    if (mcpc__starts(mcpc__from(bytes, 4), "ftyp"))
+        return ".m4a";
+    if (mcpc__starts(bytes, "OggS"))
+        return ".ogg";
+    if (mcpc__starts(bytes, "fLaC"))
+        return ".flac";
+    if (is_riff(bytes, "WAVE"))
+        return ".wav";
+    if (mcpc__starts(bytes, "ID3"))
+        return ".mp3";
+    /* A frame's sync word; layer 0 is ADTS. */
+    if (bytes.size >= 2 && at[0] == 0xFF && (at[1] & 0xE0) == 0xE0)
+        return (at[1] & 0xF6) == 0xF0 ? ".aac" : ".mp3";
+    return mcpc__starts(bytes, "\x1A\x45\xDF\xA3") ? ".webm" : NULL;
+}

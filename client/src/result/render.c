@@ -1,0 +1,165 @@
+#include "result/render.h"
+
+#include "base/list.h"
+#include "result/blocks.h"
+
+static void put_as_string(mcpc__buf *json, mcpc__buf *text)
+{
+    mcpc__putj(json, "%S", mcpc__str(text));
+    json->failed |= text->failed;
+    mcpc__buf_dispose(text);
+}
+
+static void put_call(mcpc__buf *json, const mcps_value *result, const mcpc__render_context *context)
+{
+    const mcps_value *structured = mcps_get(result, "structuredContent");
+    mcpc__buf text = {0};
+
+    mcpc__put_joined(&text, mcps_get(result, "content"), mcpc__put_block, context);
+    if (text.size == 0 && !text.failed && mcpc__is_given(structured)) {
+        mcpc__putj(json, "'result':%v", structured);
+        mcpc__buf_dispose(&text);
+        return;
+    }
+    mcpc__putj(json, "'result':");
+    put_as_string(json, &text);
+    if (mcpc__is_given(structured))
+        mcpc__put_member(json, "structuredContent", structured);
+}
+
+static void put_read(mcpc__buf *json, const mcps_value *result, const mcpc__render_context *context)
+{
+    mcpc__buf text = {0};
+
+    mcpc__put_joined(&text, mcps_get(result, "contents"), mcpc__put_contents, context);
+    mcpc__putj(json, "'result':");
+    put_as_string(json, &text);
+}
+
+/* Copies a string member, as "" if it is missing. */
+static void put_required(mcpc__buf *json, const mcps_value *object, const char *key)
+{
+    mcpc__putj(json, "%,%s:%S", key, mcpc__string_at(object, key));
+}
+
+static void put_optional(mcpc__buf *json, const mcps_value *object, const char *key)
+{
+    if (mcpc__string_at(object, key).size)
+        put_required(json, object, key);
+}
+
+/* Copies the array under `key`, with the members that `put_row` writes for each of its objects. */
+static void put_rows(mcpc__buf *json, const mcps_value *holder, const char *key,
+                     mcpc__put_item_fn put_row, const mcpc__render_context *context)
+{
+    const mcps_value *rows = mcps_get(holder, key);
+
+    mcpc__putj(json, "%,%s:[", key);
+    for (size_t i = 0; mcpc__is_array(rows) && i < mcps_count(rows); i++) {
+        if (!mcpc__is_object(mcps_at(rows, i)))
+            continue;
+        mcpc__putj(json, "%,{");
+        put_row(json, mcps_at(rows, i), context);
+        mcpc__putc(json, '}');
+    }
+    mcpc__putc(json, ']');
+}
+
+static void put_resource(mcpc__buf *json, const mcps_value *resource,
+                         const mcpc__render_context *context)
+{
+    (void)context;
+    put_required(json, resource, "uri");
+    put_required(json, resource, "name");
+    put_optional(json, resource, "description");
+    put_optional(json, resource, "mimeType");
+}
+
+static void put_resources(mcpc__buf *json, const mcps_value *result,
+                          const mcpc__render_context *context)
+{
+    put_rows(json, result, "resources", put_resource, context);
+}
+
+static void put_argument(mcpc__buf *json, const mcps_value *argument,
+                         const mcpc__render_context *context)
+{
+    const mcps_value *required = mcps_get(argument, "required");
+
+    (void)context;
+    put_required(json, argument, "name");
+    put_optional(json, argument, "description");
+    mcpc__putj(json, ",'required':%v", mcps_kind_of(required) == MCPS_BOOLEAN ? required : NULL);
+}
+
+static void put_prompt(mcpc__buf *json, const mcps_value *prompt,
+                       const mcpc__render_context *context)
+{
+    put_required(json, prompt, "name");
+    put_optional(json, prompt, "description");
+    if (mcps_count(mcps_get(prompt, "arguments")))
+        put_rows(json, prompt, "arguments", put_argument, context);
+}
+
+static void put_prompts(mcpc__buf *json, const mcps_value *result,
+                        const mcpc__render_context *context)
+{
+    put_rows(json, result, "prompts", put_prompt, context);
+}
+
+static void put_message(mcpc__buf *json, const mcps_value *message,
+                        const mcpc__render_context *context)
+{
+    const mcps_value *content = mcps_get(message, "content");
+    mcpc__buf text = {0};
+
+    if (mcpc__is_string(content))
+        mcpc__put(&text, mcps_text(content));
+    else
+        mcpc__put_joined(&text, content, mcpc__put_block, context);
+    put_required(json, message, "role");
+    mcpc__putj(json, ",'content':");
+    put_as_string(json, &text);
+}
+
+static void put_messages(mcpc__buf *json, const mcps_value *result,
+                         const mcpc__render_context *context)
+{
+    put_rows(json, result, "messages", put_message, context);
+    put_optional(json, result, "description");
+}
+
+void mcpc__render(mcpc__buf *json, const char *method, const mcps_value *result,
+                  const mcpc__render_context *context)
+{
+    static const struct {
+        const char *method;
+        mcpc__put_item_fn put_members;
+    } forms[] = {
+        {"tools/call", put_call},      {"resources/list", put_resources},
+        {"resources/read", put_read},  {"prompts/list", put_prompts},
+        {"prompts/get", put_messages},
+    };
+
+    for (size_t i = 0; i < MCPC__COUNT(forms); i++) {
+        if (mcpc__is(mcps_cstr(method), forms[i].method)) {
+            mcpc__putc(json, '{');
+            forms[i].put_members(json, result, context);
+            mcpc__putc(json, '}');
+            return;
+        }
+    }
+    mcpc__putj(json, "{'result':%v}", result);
+}
+
+void mcpc__put_rendered_text(mcpc__buf *text, const mcps_value *rendered)
+{
+    const mcps_value *shown = mcps_get(rendered, "error");
+
+    if (!shown)
+        shown = mcps_get(rendered, "result");
+    if (mcpc__is_string(shown))
+        mcpc__put(text, mcps_text(shown));
+    else
+        mcpc__putj(text, "%v", shown ? shown : rendered);
+}
