@@ -1,0 +1,34 @@
+/* Finds out which era a server belongs to, and settles the revision with it. */
+#ifndef MCPC_PROTOCOL_HANDSHAKE_H
+#define MCPC_PROTOCOL_HANDSHAKE_H
+
+#include "protocol/session.h"
+
+/* Zero it, and fill in the first part. */
+typedef struct mcpc__handshake {
+    mcpc__session *session;
+    const char *wanted;         /* NULL to detect; else "legacy" or a revision */
+    bool opens_with_initialize; /* when detecting */
+    int64_t patience;           /* with a server that ignores the probe; MCPC__FOREVER on HTTP */
+    /* `members` are JSON: "protocolVersion", "capabilities", and "serverInfo" and "instructions" if
+     * they were given. It runs once, and never from inside mcpc__handshake_start(). */
+    void (*done)(void *user, mcps_str members, const mcpc__failure *failure);
+    void *user;
+
+    mcpc__exchange probe;
+    mcpc__exchange initialize;
+    mcpc__timer timer;
+    const char *offered;
+    unsigned probes;
+    unsigned offers;
+    bool
+        probe_went_unanswered; /* which is how a server dies that takes nothing before initialize */
+} mcpc__handshake;
+
+/* False without memory. */
+bool mcpc__handshake_start(mcpc__handshake *handshake);
+
+/* No callback follows. Harmless for one that is zeroed or has ended. */
+void mcpc__handshake_stop(mcpc__handshake *handshake);
+
+#endif

@@ -1,0 +1,241 @@
+/* What a session makes of the text that a server sends. */
+#include "protocol/session.h"
+
+#include "base/encoding.h"
+
+#include <string.h>
+
+enum { MAX_ID_DIGITS = 15, SEARCHED_BYTES = 4096 };
+
+/* Servers have no code for a session that has ended, so their words must do. */
+static const struct {
+    const char *phrase;
+    unsigned flags;
+} endings[] = {
+    {"expired session", MCPC__LOST | MCPC__UNSENT},
+    {"session expired", MCPC__LOST | MCPC__UNSENT},
+    {"session not found", MCPC__LOST | MCPC__UNSENT},
+    {"unknown session", MCPC__LOST | MCPC__UNSENT},
+    {"session terminated", MCPC__LOST | MCPC__UNSENT},
+    {"bad request: no valid session id", MCPC__LOST | MCPC__UNSENT},
+    {"bad request: server not initialized", MCPC__LOST | MCPC__UNSENT},
+    {"closedresourceerror", MCPC__LOST},
+    {"closed resource", MCPC__LOST},
+    {"transport is closed", MCPC__LOST},
+    {"connection closed", MCPC__LOST},
+    {"broken pipe", MCPC__LOST},
+    {"end of file", MCPC__LOST},
+};
+
+static unsigned flags_of(const mcpc__session *session, mcps_str message)
+{
+    /* A stateless server has no session, so these are its tool's words about something else. */
+    for (size_t i = 0; !session->is_stateless && i < MCPC__COUNT(endings); i++)
+        if (mcpc__contains_folded(mcpc__leading(message, SEARCHED_BYTES), endings[i].phrase))
+            return endings[i].flags;
+    return 0;
+}
+
+/* The number that starts the text; 0 if there is none. */
+static int64_t leading_id(mcps_str text, size_t *size)
+{
+    int64_t id = 0;
+
+    for (*size = 0; *size < text.size && *size < MAX_ID_DIGITS; ++*size) {
+        if (text.data[*size] < '0' || text.data[*size] > '9')
+            break;
+        id = id * 10 + (text.data[*size] - '0');
+    }
+    return id;
+}
+
+/* Some servers echo our integers as strings, or as 1.0. */
+static mcpc__exchange *exchange_named(mcpc__session *session, const mcps_value *id)
+{
+    size_t size;
+    int64_t number = leading_id(mcps_text(id), &size);
+    mcps_str rest = mcpc__from(mcps_text(id), size);
+
+    return rest.size == 0 || mcpc__is(rest, ".0") ? mcpc__exchange_of(session, number) : NULL;
+}
+
+static void complete_with_error(mcpc__exchange *exchange, mcps_doc *doc, const mcps_value *error,
+                                const mcpc__failure *http)
+{
+    mcps_str message =
+        mcpc__is_string(error) ? mcps_text(error) : mcpc__string_at(error, "message");
+    unsigned flags = flags_of(exchange->session, message);
+    mcpc__failure failure;
+    mcpc__reply reply = {.doc = doc, .failure = &failure, .error = error};
+
+    mcpc__integer_of(mcps_get(error, "code"), &reply.code);
+    if (http) {
+        mcpc__fail(&failure, http->flags & MCPC__PERMANENT ? http->status : MCPC_ERR_SERVER,
+                   flags | http->flags, "%s: %.*s", http->message, MCPC__SHOW(message));
+        failure.http_status = http->http_status;
+    } else {
+        mcpc__fail(&failure, MCPC_ERR_SERVER, flags, "the server answered with error %lld: %.*s",
+                   (long long)reply.code, MCPC__SHOW(message));
+    }
+    mcpc__complete(exchange, &reply);
+}
+
+static void complete_with_fault(mcpc__exchange *exchange, mcpc_status status, const char *fault)
+{
+    mcpc__failure failure;
+
+    mcpc__fail(&failure, status, 0, "the server's reply cannot be used: %s", fault);
+    mcpc__complete(exchange, &(mcpc__reply){.failure = &failure});
+}
+
+static bool take_response(mcpc__session *session, mcps_doc *doc, const mcps_value *message,
+                          int64_t during)
+{
+    const mcps_value *id = mcps_get(message, "id"), *result = mcps_get(message, "result");
+    const mcps_value *error = mcps_get(message, "error");
+    mcpc__exchange *exchange =
+        mcpc__is_given(id) ? exchange_named(session, id) : mcpc__exchange_of(session, during);
+    bool is_response = (result || error) && (id || mcps_get(message, "jsonrpc"));
+
+    if (!exchange || !(is_response || (id && mcps_get(message, "jsonrpc"))))
+        return is_response; /* a late reply is no fault */
+    if (mcpc__is_given(error))
+        complete_with_error(exchange, doc, error, NULL);
+    else if (mcpc__is_object(result))
+        mcpc__complete(exchange, &(mcpc__reply){.doc = doc, .result = result});
+    else
+        complete_with_fault(exchange, MCPC_ERR_PROTOCOL, "its result is not an object");
+    return true;
+}
+
+static void take_notification(mcpc__session *session, mcps_doc *doc, mcps_str method,
+                              const mcps_value *params)
+{
+    if (!mcpc__is(method, "notifications/progress")) {
+        session->owner->notification(session->user, doc, method, params);
+        return;
+    }
+
+    mcpc__exchange *exchange = exchange_named(session, mcps_get(params, "progressToken"));
+    if (exchange && exchange->progress)
+        exchange->progress(exchange->user, doc, params);
+}
+
+/* False for what is not JSON-RPC. */
+static bool take_message(mcpc__session *session, mcps_doc *doc, const mcps_value *message,
+                         int64_t during)
+{
+    const mcps_value *id = mcps_get(message, "id");
+    mcps_str method = mcpc__string_at(message, "method");
+
+    if (session->is_closed)
+        return true;
+    if (!method.size)
+        return take_response(session, doc, message, during);
+    if (!mcpc__is_given(id))
+        take_notification(session, doc, method, mcps_get(message, "params"));
+    else if (!mcpc__is_string(id) && mcps_kind_of(id) != MCPS_INTEGER)
+        return false;
+    else if (mcpc__is(method, "ping"))
+        mcpc__session_respond(session, id, 0, mcps_cstr("{}"));
+    else
+        session->owner->request(session->user, doc, message, during);
+    return true;
+}
+
+/* The request that a line answers although it is not JSON, as when Python writes NaN. Without this
+ * the caller would wait out its timeout. Only the outer object's own `id` counts. */
+static mcpc__exchange *exchange_meant_by(mcpc__session *session, mcps_str text)
+{
+    bool in_string = false, is_response = false;
+    size_t depth = 0, size;
+    int64_t id = 0;
+
+    for (size_t i = 0; mcpc__starts(text, "{") && i < text.size; i++) {
+        mcps_str rest = mcpc__from(text, i);
+        char c = text.data[i];
+
+        if (in_string) {
+            i += c == '\\';
+            in_string = c != '"';
+            continue;
+        }
+        in_string = c == '"';
+        depth += c == '{' || c == '[';
+        depth -= depth && (c == '}' || c == ']');
+        if (!in_string || depth != 1)
+            continue;
+        is_response |= mcpc__starts(rest, "\"result\":") || mcpc__starts(rest, "\"error\":");
+        if (mcpc__starts(rest, "\"id\":"))
+            id = leading_id(mcpc__trim(mcpc__from(rest, strlen("\"id\":"))), &size);
+    }
+    return is_response ? mcpc__exchange_of(session, id) : NULL;
+}
+
+static mcps_status parse(mcps_doc **out, mcps_str text, mcps_error *error)
+{
+    mcps_status status = mcps_read_json(out, text, 0, NULL, error);
+    mcpc__buf repaired = {0};
+
+    if (status != MCPS_ERR_ENCODING)
+        return status;
+    mcpc__put_utf8(&repaired, text);
+    if (!repaired.failed)
+        status = mcps_read_json(out, mcpc__str(&repaired), 0, NULL, error);
+    mcpc__buf_dispose(&repaired);
+    return status;
+}
+
+void mcpc__session_receive(mcpc__session *session, mcps_str text, int64_t during)
+{
+    mcps_error error;
+    mcps_doc *doc;
+
+    if (session->is_closed)
+        return;
+
+    mcps_status status = parse(&doc, text, &error);
+    if (status != MCPS_OK) {
+        mcpc__exchange *exchange = exchange_meant_by(session, text);
+
+        if (exchange)
+            complete_with_fault(exchange,
+                                status == MCPS_ERR_NOMEM   ? MCPC_ERR_NOMEM
+                                : status == MCPS_ERR_LIMIT ? MCPC_ERR_LIMIT
+                                                           : MCPC_ERR_PROTOCOL,
+                                error.message);
+        else
+            session->owner->skipped(session->user, text);
+        return;
+    }
+
+    const mcps_value *root = mcps_doc_root(doc);
+    bool is_understood = !mcpc__is_array(root) && take_message(session, doc, root, during);
+    for (size_t i = 0; mcpc__is_array(root) && i < mcps_count(root); i++)
+        is_understood |= take_message(session, doc, mcps_at(root, i), during);
+    if (!is_understood)
+        session->owner->skipped(session->user, text);
+    mcps_doc_release(doc);
+}
+
+void mcpc__session_fail(mcpc__session *session, int64_t id, const mcpc__failure *failure,
+                        mcps_str body)
+{
+    mcpc__exchange *exchange = mcpc__exchange_of(session, id);
+
+    if (!exchange)
+        return;
+
+    mcps_doc *doc = body.size ? mcpc__read_object(body, NULL) : NULL;
+    const mcps_value *error = doc ? mcps_get(mcps_doc_root(doc), "error") : NULL;
+    if (mcps_get(error, "code")) {
+        complete_with_error(exchange, doc, error, failure);
+    } else {
+        mcpc__failure classed = *failure;
+
+        /* A gateway's 5xx page says nothing of what the server has done. */
+        classed.flags |= failure->http_status / 100 == 4 ? flags_of(session, body) : 0;
+        mcpc__complete(exchange, &(mcpc__reply){.failure = &classed});
+    }
+    mcps_doc_release(doc);
+}

@@ -1,0 +1,145 @@
+/* What a session sends, and the life of its requests. */
+#include "protocol/session.h"
+
+#include <string.h>
+
+static bool transmit(mcpc__session *session, mcpc__buf *text, mcpc__outgoing message)
+{
+    mcpc__putc(text, '\n');
+
+    bool is_sent = !text->failed && !session->is_closed;
+    message.text = mcpc__str(text);
+    message.revision = session->revision;
+    message.is_stateless = session->is_stateless;
+    if (is_sent)
+        session->owner->send(session->user, &message);
+    mcpc__buf_dispose(text);
+    return is_sent;
+}
+
+static void put_meta(mcpc__buf *text, const mcpc__session *session, const mcps_value *meta,
+                     int64_t progress_token)
+{
+    /* A caller's copies of these would describe another connection. */
+    static const char *const ours[] = {"progressToken", MCPC__META "protocolVersion",
+                                       MCPC__META "clientCapabilities", MCPC__META "clientInfo",
+                                       NULL};
+
+    if (!session->is_stateless && !mcps_count(meta) && !progress_token)
+        return;
+    mcpc__putj(text, "%,'_meta':{");
+    mcpc__put_members(text, meta, ours);
+    if (progress_token)
+        mcpc__putj(text, "%,%s:%d", ours[0], progress_token);
+    if (session->is_stateless)
+        mcpc__putj(text, "%,%s:%s,%s:%r,%s:%r", ours[1], session->revision, ours[2],
+                   mcps_cstr(session->capabilities), ours[3], mcps_cstr(session->client_info));
+    if (session->is_stateless && session->wants_logs && !mcps_get(meta, MCPC__META "logLevel"))
+        mcpc__putj(text, ",'" MCPC__META "logLevel':'info'");
+    mcpc__putc(text, '}');
+}
+
+static void on_timeout(void *user)
+{
+    mcpc__exchange *exchange = user;
+    mcpc__failure failure;
+
+    mcpc__abandon(exchange, "timed out");
+    mcpc__fail(&failure, MCPC_ERR_TIMEOUT, 0, "the server did not answer in time");
+    exchange->done(exchange->user, &(mcpc__reply){.failure = &failure});
+}
+
+bool mcpc__session_ask(mcpc__session *session, mcpc__exchange *exchange, const mcpc__query *query)
+{
+    int64_t id = ++session->last_id;
+    mcpc__buf text = {0};
+
+    mcpc__putj(&text, "{'jsonrpc':'2.0','id':%d,'method':%s,'params':{%r", id, query->method,
+               query->members);
+    put_meta(&text, session, query->meta, exchange->progress ? id : 0);
+    mcpc__puts(&text, "}}");
+    if (!transmit(session, &text,
+                  (mcpc__outgoing){.id = id, .method = query->method, .headers = query->headers}))
+        return false;
+
+    exchange->session = session;
+    exchange->id = id;
+    exchange->is_cancellable = strcmp(query->method, "initialize") != 0;
+    mcpc__append(&session->exchanges, &exchange->link);
+    if (query->timeout)
+        mcpc__timer_start(session->timers, &exchange->timer, query->timeout, on_timeout, exchange);
+    return true;
+}
+
+bool mcpc__is_open(const mcpc__exchange *exchange)
+{
+    return mcpc__is_linked(&exchange->link);
+}
+
+mcpc__exchange *mcpc__exchange_of(mcpc__session *session, int64_t id)
+{
+    MCPC__EACH (link, &session->exchanges) {
+        mcpc__exchange *exchange = MCPC__OWNER(link, mcpc__exchange, link);
+
+        if (exchange->id == id)
+            return exchange;
+    }
+    return NULL;
+}
+
+/* Returns whether the server needs no further word of it. */
+static bool withdraw(mcpc__exchange *exchange, bool is_answered)
+{
+    mcpc__session *session = exchange->session;
+
+    mcpc__unlink(&exchange->link);
+    mcpc__timer_stop(&exchange->timer);
+    return session->is_closed || session->owner->release(session->user, exchange->id, is_answered);
+}
+
+void mcpc__abandon(mcpc__exchange *exchange, const char *reason)
+{
+    mcpc__buf text = {0};
+
+    if (!mcpc__is_open(exchange) || withdraw(exchange, false) || !exchange->is_cancellable)
+        return;
+    mcpc__putj(&text,
+               "{'jsonrpc':'2.0','method':'notifications/cancelled',"
+               "'params':{'requestId':%d,'reason':%s}}",
+               exchange->id, reason);
+    transmit(exchange->session, &text, (mcpc__outgoing){.method = "notifications/cancelled"});
+}
+
+void mcpc__complete(mcpc__exchange *exchange, const mcpc__reply *reply)
+{
+    withdraw(exchange, true);
+    exchange->done(exchange->user, reply);
+}
+
+void mcpc__session_notify(mcpc__session *session, const char *method)
+{
+    mcpc__buf text = {0};
+
+    mcpc__putj(&text, "{'jsonrpc':'2.0','method':%s}", method);
+    transmit(session, &text, (mcpc__outgoing){.method = method});
+}
+
+void mcpc__session_respond(mcpc__session *session, const mcps_value *id, int64_t code,
+                           mcps_str text)
+{
+    mcpc__buf response = {0};
+
+    mcpc__putj(&response, "{'jsonrpc':'2.0','id':%v,", id);
+    if (code)
+        mcpc__putj(&response, "'error':{'code':%d,'message':%S}}", code, text);
+    else
+        mcpc__putj(&response, "'result':%r}", text);
+    transmit(session, &response, (mcpc__outgoing){0});
+}
+
+void mcpc__session_close(mcpc__session *session, const mcpc__failure *failure)
+{
+    session->is_closed = true;
+    for (mcpc__link *link; (link = mcpc__first(&session->exchanges));)
+        mcpc__complete(MCPC__OWNER(link, mcpc__exchange, link), &(mcpc__reply){.failure = failure});
+}
