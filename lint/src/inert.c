@@ -1,5 +1,7 @@
 #include "inert.h"
 
+#include "base/stretch.h"
+
 /* Takes one byte, and returns what to write in its place; NULL for the byte itself. */
 static const char *step(mcpl_inert *s, char c)
 {
@@ -20,13 +22,10 @@ static const char *step(mcpl_inert *s, char c)
 /* Inside a line, only a bracket or the line's end matters. Returns how many bytes it passed. */
 static size_t pass_plain(mcpl_inert *s, const char *bytes, size_t size)
 {
-    size_t count = 0;
-
     if (!s->past_indent || s->after_first_colon)
         return 0;
-    while (count < size && bytes[count] != '[' && !mcps__is_newline(bytes[count]))
-        count++;
 
+    size_t count = (size_t)(mcps__stop_at(bytes, bytes + size, '[', '\r', '\n') - bytes);
     size_t fresh = count < sizeof s->recent ? count : sizeof s->recent;
     memmove(s->recent, s->recent + fresh, sizeof s->recent - fresh);
     memcpy(s->recent + sizeof s->recent - fresh, bytes + count - fresh, fresh);

@@ -1,5 +1,6 @@
 #include "printable.h"
 
+#include "base/stretch.h"
 #include "base/unicode.h"
 
 #include <stdio.h>
@@ -22,8 +23,7 @@ size_t mcpl_put_printable(mcps__buf *buf, mcps_str text)
     for (size_t at = 0; at < text.size;) {
         size_t start = at;
 
-        while (at < text.size && mcpl_is_plain_ascii(text.data[at]))
-            at++;
+        at = (size_t)(mcps__printable_stop(text.data + at, text.data + text.size) - text.data);
         if (at > start) {
             mcps__put(buf, mcps__slice(text, start, at));
             width += at - start;

@@ -4,12 +4,6 @@
 
 #include "base/buf.h"
 
-/* A byte that is written as it stands, in one column. */
-static inline bool mcpl_is_plain_ascii(char c)
-{
-    return c >= ' ' && c <= '~';
-}
-
 /* Writes text with an escape for whatever could move the cursor, hide or reorder text, or is not
  * UTF-8. Returns about how many columns it takes. */
 size_t mcpl_put_printable(mcps__buf *buf, mcps_str text);

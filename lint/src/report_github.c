@@ -8,11 +8,13 @@
 
 static void put_escaped(mcps__buf *out, mcps_str text, const char *escapes)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if (mcps__is_any(text.data[i], escapes))
-            mcps__putf(out, "%%%02X", (unsigned)text.data[i]);
-        else
-            mcps__putc(out, text.data[i]);
+    while (text.size) {
+        mcps_str plain = mcps__slice(text, 0, mcps__find_any(text, escapes));
+
+        mcps__put(out, plain);
+        if (plain.size < text.size)
+            mcps__putf(out, "%%%02X", (unsigned)text.data[plain.size]);
+        text = mcps__from(text, plain.size + 1);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "reporter.h"
 
+#include "base/stretch.h"
 #include "base/unicode.h"
+#include "write/json_write.h"
 
 static int append(const char *bytes, size_t size, void *user)
 {
@@ -23,9 +25,14 @@ mcpl_json_list mcpl_json_list_open(mcps__buf *out, const char *opening)
     return (mcpl_json_list){out, 0};
 }
 
-void mcpl_json_list_take(mcpl_json_list *list, json_t *json)
+static void start_item(mcpl_json_list *list)
 {
     mcps__puts(list->out, list->count++ ? ",\n  " : "\n  ");
+}
+
+void mcpl_json_list_take(mcpl_json_list *list, json_t *json)
+{
+    start_item(list);
     mcpl_put_json_take(list->out, json, 0);
 }
 
@@ -50,27 +57,40 @@ json_t *mcpl_json_text(mcps_str text)
     return json;
 }
 
-/* A field that does not apply is left out. */
-static json_t *with_text(json_t *object, const char *key, const char *text)
+/* A field that does not apply is left out. Nearly all texts are plain, and are written directly:
+ * building and dumping an object takes longer than finding the fault did. */
+static void put_field(mcps__buf *out, const char *key, const char *text)
 {
-    if (!text || json_object_set_new_nocheck(object, key, mcpl_json_text(mcps_cstr(text))) == 0)
-        return object;
-    json_decref(object);
-    return NULL;
+    mcps_str value = mcps_cstr(text);
+    const char *end = value.data + value.size;
+
+    if (!text)
+        return;
+    mcps__puts(out, key);
+    if (mcps__printable_stop(value.data, end) == end)
+        mcps__put_json_string(out, value, true);
+    else
+        mcpl_put_json_take(out, mcpl_json_text(value), 0);
 }
 
 void mcpl_put_report_json(mcpl_json_list *list, const mcpl_report *report)
 {
+    mcps__buf *out = list->out;
+
     for (size_t i = 0; i < mcpl_report_count(report); i++) {
         const mcpl_diagnostic *finding = mcpl_report_at(report, i);
-        json_t *object = json_pack(
-            "{s:o,s:I,s:I,s:s,s:s,s:s,s:s}", "file", mcpl_json_text(mcps_cstr(report->file)),
-            "line", (json_int_t)finding->position.line, "column",
-            (json_int_t)finding->position.column, "severity", mcpl_severity_name(finding->severity),
-            "rule", finding->rule->id, "message", finding->message, "hint", finding->hint);
 
-        object = with_text(with_text(object, "path", finding->path), "tool", finding->tool);
-        mcpl_json_list_take(list, with_text(with_text(object, "pointer", finding->pointer),
-                                            "target", finding->target));
+        start_item(list);
+        put_field(out, "{\"file\": ", report->file);
+        mcps__putf(out, ", \"line\": %zu, \"column\": %zu, \"severity\": \"%s\", \"rule\": \"%s\"",
+                   finding->position.line, finding->position.column,
+                   mcpl_severity_name(finding->severity), finding->rule->id);
+        put_field(out, ", \"message\": ", finding->message);
+        put_field(out, ", \"hint\": ", finding->hint);
+        put_field(out, ", \"path\": ", finding->path);
+        put_field(out, ", \"tool\": ", finding->tool);
+        put_field(out, ", \"pointer\": ", finding->pointer);
+        put_field(out, ", \"target\": ", finding->target);
+        mcps__putc(out, '}');
     }
 }

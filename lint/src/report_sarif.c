@@ -36,6 +36,13 @@ static json_t *with_member(json_t *object, const char *key, json_t *value)
 static void put_literal(mcps__buf *out, const char *text)
 {
     for (size_t backslashes = 0; *text; text++) {
+        size_t plain = strcspn(text, "[]{}<\\");
+
+        mcps__put(out, (mcps_str){text, plain});
+        text += plain;
+        backslashes = plain ? 0 : backslashes;
+        if (!*text)
+            break;
         if (mcps__is_any(*text, "[]"))
             mcps__put_repeated(out, '\\', backslashes + 1);
         else if (mcps__is_any(*text, "{}"))

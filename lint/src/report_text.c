@@ -1,12 +1,16 @@
 /* `file:line:column: severity: message [rule]`, the masked source line, and the hint. */
 #include "reporter.h"
 
+#include "base/stretch.h"
 #include "base/unicode.h"
 #include "mask.h"
 #include "printable.h"
 
 /* Bytes of a long line that are shown on each side of the caret. */
 enum { CONTEXT = 80 };
+
+/* The least room for a line's number. */
+enum { NUMBER_WIDTH = 5 };
 
 typedef struct palette {
     const char *place;
@@ -23,11 +27,14 @@ static const palette coloured = {
 static size_t plain_end(const mcpl_report *report, size_t at, size_t limit)
 {
     mcps_str text = report->source->text;
+    const char *start = text.data + at;
+    const char *end =
+        mcps__printable_stop(start, text.data + (limit < text.size ? limit + 1 : text.size));
+    const char *mask = report->mask + at;
 
-    while (at < text.size && at <= limit && mcpl_is_plain_ascii(text.data[at]) &&
-           report->mask[at] != MCPL_HIDDEN && report->mask[at] != MCPL_COMMENT)
-        at++;
-    return at;
+    return (
+        size_t)(mcps__stop_at(mask, mask + (end - start), MCPL_HIDDEN, MCPL_HIDDEN, MCPL_COMMENT) -
+                report->mask);
 }
 
 /* Returns the column, from 0, at which the byte at `caret` came out. */
@@ -47,7 +54,7 @@ static size_t put_line(mcps__buf *out, const mcpl_report *report, size_t start, 
             mcps__puts(out, "...");
             break;
         }
-        at = plain_end(report, at, caret + CONTEXT);
+        at = hidden ? at : plain_end(report, at, caret + CONTEXT);
         if (at > from) {
             mcps__put(out, mcps__slice(text, from, at));
             if (from <= caret)
@@ -72,19 +79,26 @@ static void put_excerpt(mcps__buf *out, const mcpl_report *report, const mcpl_di
 {
     size_t start = finding->line_start;
     bool clipped = finding->offset > start + CONTEXT;
+    size_t digits = 0;
 
     if (clipped)
         start = finding->offset - CONTEXT;
     while (mcps__is_continuation(mcps__byte(report->source->text, start)))
         start++;
-    mcps__putf(out, "%s%5zu |%s %s", colours->margin, finding->position.line, colours->reset,
-               clipped ? "..." : "");
+    for (size_t rest = finding->position.line; rest; rest /= 10)
+        digits++;
+
+    size_t padding = digits < NUMBER_WIDTH ? NUMBER_WIDTH - digits : 0;
+    mcps__puts(out, colours->margin);
+    mcps__put_repeated(out, ' ', padding);
+    mcps__putf(out, "%zu |%s %s", finding->position.line, colours->reset, clipped ? "..." : "");
 
     size_t column = put_line(out, report, start, finding->offset);
-    int digits = snprintf(NULL, 0, "%5zu", finding->position.line);
-    mcps__putf(out, "\n%s%*s |%s %*s%s^%s\n", colours->margin, digits, "", colours->reset,
-               (int)column + (clipped ? 3 : 0), "", colours->severity[finding->severity],
-               colours->reset);
+    mcps__putf(out, "\n%s", colours->margin);
+    mcps__put_repeated(out, ' ', padding + digits);
+    mcps__putf(out, " |%s ", colours->reset);
+    mcps__put_repeated(out, ' ', column + (clipped ? 3 : 0));
+    mcps__putf(out, "%s^%s\n", colours->severity[finding->severity], colours->reset);
 }
 
 void mcpl_put_report_text(mcps__buf *out, const mcpl_report *report, bool colour)

@@ -1,6 +1,11 @@
 #include "suggest.h"
 
-enum { LONGEST = 48, FAR = 100 };
+enum { LONGEST = 48, MOST_EDITS = 3, FAR = 100 };
+
+static bool is_separator(char c)
+{
+    return c == '_' || c == '-' || c == '.' || c == ' ';
+}
 
 /* Returns LONGEST for a name that does not fit. */
 static size_t fold(char out[LONGEST], mcps_str name)
@@ -10,7 +15,7 @@ static size_t fold(char out[LONGEST], mcps_str name)
     if (name.size > (size_t)LONGEST * 2)
         return LONGEST;
     for (size_t i = 0; i < name.size && size < LONGEST; i++)
-        if (!mcps__is_any(name.data[i], "_-. "))
+        if (!is_separator(name.data[i]))
             out[size++] = mcps__lower(name.data[i]);
     return size;
 }
@@ -18,6 +23,19 @@ static size_t fold(char out[LONGEST], mcps_str name)
 static size_t least(size_t a, size_t b)
 {
     return a < b ? a : b;
+}
+
+/* How many of the letters in `a` are nowhere in `b`. Each takes an edit, and this is quicker. */
+static size_t count_strangers(const char *a, size_t a_size, const char *b, size_t b_size)
+{
+    uint64_t letters = 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < b_size; i++)
+        letters |= UINT64_C(1) << (b[i] & 63);
+    for (size_t i = 0; i < a_size; i++)
+        count += !(letters >> (a[i] & 63) & 1);
+    return count;
 }
 
 size_t mcpl_distance(mcps_str a, mcps_str b)
@@ -28,7 +46,8 @@ size_t mcpl_distance(mcps_str a, mcps_str b)
     size_t n = fold(x, a);
     size_t m = fold(y, b);
 
-    if (n == LONGEST || m == LONGEST || n > m + 3 || m > n + 3)
+    if (n == LONGEST || m == LONGEST || n > m + MOST_EDITS || m > n + MOST_EDITS ||
+        count_strangers(x, n, y, m) > MOST_EDITS || count_strangers(y, m, x, n) > MOST_EDITS)
         return FAR;
     for (size_t i = 0; i <= n; i++) {
         size_t *row = rows[i % 3];
@@ -56,7 +75,7 @@ bool mcpl_consider(mcpl_suggestion *suggestion, mcps_str word)
 {
     size_t distance = mcpl_distance(suggestion->typed, word);
     size_t shorter = least(word.size, suggestion->typed.size);
-    size_t allowed = shorter < 2 ? 0 : shorter < 6 ? 1 : shorter < 12 ? 2 : 3;
+    size_t allowed = shorter < 2 ? 0 : shorter < 6 ? 1 : shorter < 12 ? 2 : MOST_EDITS;
 
     if (distance > allowed || distance >= suggestion->distance)
         return false;

@@ -47,12 +47,14 @@ TEST(a_subschema_is_run_with_the_references_of_the_whole)
     mcps_validator *validator = compiled(doc);
     bool valid;
 
-    assert_ok(mcps__validate_at(&valid, NULL, validator, a, json("1"), NULL));
+    assert_ok(mcps__validate_at(&valid, NULL, &(uint64_t){0}, validator, a, json("1"), NULL));
     assert_true(valid);
-    assert_ok(mcps__validate_at(&valid, NULL, validator, a, mcps_get(a, "default"), NULL));
+    assert_ok(mcps__validate_at(&valid, NULL, &(uint64_t){0}, validator, a, mcps_get(a, "default"),
+                                NULL));
     assert_false(valid);
-    assert_int_equal(mcps__validate_at(&valid, NULL, validator, mcps_get(a, "default"), a, NULL),
-                     MCPS_ERR_VALUE);
+    assert_int_equal(
+        mcps__validate_at(&valid, NULL, &(uint64_t){0}, validator, mcps_get(a, "default"), a, NULL),
+        MCPS_ERR_VALUE);
     mcps_validator_free(validator);
 }
 
@@ -127,10 +129,12 @@ TEST(patterns_mean_what_they_do_in_javascript)
         mcps_str pattern = mcps_cstr(cases[i].pattern);
 
         assert_ok(mcps__check_pattern(pattern, NULL));
-        assert_ok(mcps__pattern_matches(&matches, pattern, mcps_cstr(cases[i].match), NULL));
+        assert_ok(mcps__pattern_matches(&matches, &(uint64_t){0}, pattern,
+                                        mcps_cstr(cases[i].match), NULL));
         if (!matches)
             fail_msg("%s does not match", cases[i].pattern);
-        assert_ok(mcps__pattern_matches(&matches, pattern, mcps_cstr(cases[i].miss), NULL));
+        assert_ok(mcps__pattern_matches(&matches, &(uint64_t){0}, pattern, mcps_cstr(cases[i].miss),
+                                        NULL));
         if (matches)
             fail_msg("%s matches", cases[i].pattern);
     }
@@ -146,7 +150,8 @@ TEST(other_dialects_of_patterns_are_refused)
         if (mcps__check_pattern(pattern, NULL) != MCPS_ERR_SYNTAX)
             fail_msg("%s is taken", text_of(pattern));
     assert_ok(mcps__check_pattern(mcps_cstr("(?<=a+)b"), NULL));
-    assert_int_equal(mcps__pattern_matches(&matches, mcps_cstr("(?<=a+)b"), mcps_cstr("ab"), NULL),
+    assert_int_equal(mcps__pattern_matches(&matches, &(uint64_t){0}, mcps_cstr("(?<=a+)b"),
+                                           mcps_cstr("ab"), NULL),
                      MCPS_ERR_LIMIT);
 }
 

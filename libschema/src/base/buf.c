@@ -124,23 +124,36 @@ void mcps__put_slow(mcps__buf *buf, const void *bytes, size_t size)
     }
 }
 
-/* Most formats only join strings, which stdio does slowly. */
+/* Most formats only join strings and sizes, which stdio does slowly. */
 static bool only_joins(const char *format)
 {
     const char *mark = strchr(format, '%');
 
-    while (mark && mark[1] == 's')
+    while (mark && (mark[1] == 's' || (mark[1] == 'z' && mark[2] == 'u')))
         mark = strchr(mark + 2, '%');
     return !mark;
 }
 
+static void put_size(mcps__buf *buf, size_t number)
+{
+    char digits[3 * sizeof number];
+    size_t start = sizeof digits;
+
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    mcps__put_bytes(buf, digits + start, sizeof digits - start);
+}
+
 static void put_joined(mcps__buf *buf, const char *format, va_list args)
 {
-    for (const char *mark; (mark = strchr(format, '%')) != NULL; format = mark + 2) {
-        const char *text = va_arg(args, const char *);
-
-        mcps__put(buf, (mcps_str){format, (size_t)(mark - format)});
-        mcps__puts(buf, text ? text : "");
+    for (const char *mark; (mark = strchr(format, '%')) != NULL;) {
+        mcps__put(buf, mcps__between(format, mark));
+        if (mark[1] == 's')
+            mcps__put(buf, mcps_cstr(va_arg(args, const char *)));
+        else
+            put_size(buf, va_arg(args, size_t));
+        format = mark + (mark[1] == 's' ? strlen("%s") : strlen("%zu"));
     }
     mcps__puts(buf, format);
 }
@@ -176,9 +189,13 @@ void mcps__putf(mcps__buf *buf, const char *format, ...)
 
 void mcps__put_repeated(mcps__buf *buf, char c, size_t count)
 {
-    if (count && mcps__buf_reserve(buf, count)) {
-        memset(buf->data + buf->size, c, count);
-        buf->size += count;
+    char piece[128];
+
+    /* In pieces, so that a buffer over a sink drains and does not grow. */
+    memset(piece, c, sizeof piece);
+    for (size_t size; count && buf->status == MCPS_OK; count -= size) {
+        size = count < sizeof piece ? count : sizeof piece;
+        mcps__put_bytes(buf, piece, size);
     }
 }
 

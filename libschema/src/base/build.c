@@ -76,13 +76,7 @@ const mcps_value *mcps__with_children(mcps_doc *doc, const mcps_value *container
 {
     if (container->kind == MCPS_ARRAY)
         return mcps__in_place_of(mcps__new_array(doc, children, container->size), container);
-
-    mcps__member *members = copy_members(doc, container);
-    if (!members)
-        return NULL;
-    for (size_t i = 0; i < container->size; i++)
-        members[i].value = children[i];
-    return mcps__in_place_of(mcps__new_object(doc, members, container->size), container);
+    return mcps__in_place_of(mcps__new_object_like(doc, container, children), container);
 }
 
 const mcps_value *mcps__with(mcps_doc *doc, const mcps_value *object, const char *key,
@@ -141,13 +135,4 @@ void mcps__rebuild_set(mcps__rebuild *rebuild, size_t index, const mcps_value *c
             rebuild->children[i] = mcps_at(container, i);
     }
     rebuild->children[index] = child;
-}
-
-const mcps_value *mcps__rebuild_finish(const mcps__rebuild *rebuild)
-{
-    const mcps_value *rebuilt = NULL;
-
-    if (rebuild->children)
-        rebuilt = mcps__with_children(rebuild->doc, rebuild->container, rebuild->children);
-    return rebuilt ? rebuilt : rebuild->container;
 }

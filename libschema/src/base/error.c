@@ -1,10 +1,9 @@
 #include "base/error.h"
 
+#include "base/stretch.h"
 #include "base/unicode.h"
 
 #include <stdio.h>
-
-enum { BLOCK = 16 };
 
 const char *mcps_version(void)
 {
@@ -31,31 +30,20 @@ mcps__locator mcps__locator_make(mcps_str text)
     return (mcps__locator){.text = text, .position = {1, 1}};
 }
 
-/* Whether the next 16 bytes are one column each. Written so that it compiles to vector code. */
-static bool is_plain_block(const char *bytes)
-{
-    unsigned char special = 0;
-
-    for (size_t i = 0; i < BLOCK; i++)
-        special |= (signed char)bytes[i] < ' ';
-    return !special;
-}
-
 mcps_position mcps__locate(mcps__locator *locator, size_t offset)
 {
     mcps_str text = locator->text;
 
     if (offset < locator->offset)
         *locator = mcps__locator_make(text);
-    for (; locator->offset < offset && locator->offset < text.size; locator->offset++) {
-        while (offset - locator->offset > BLOCK && text.size - locator->offset > BLOCK &&
-               is_plain_block(text.data + locator->offset)) {
-            locator->offset += BLOCK;
-            locator->position.column += BLOCK;
-        }
+    offset = offset < text.size ? offset : text.size;
+    for (; locator->offset < offset; locator->offset++) {
+        const char *at = text.data + locator->offset;
+        size_t plain = (size_t)(mcps__printable_stop(at, text.data + offset - 1) - at);
+        char c = at[plain];
 
-        char c = text.data[locator->offset];
-
+        locator->offset += plain;
+        locator->position.column += plain;
         if (c == '\n' || (c == '\r' && mcps__byte(text, locator->offset + 1) != '\n')) {
             locator->position = (mcps_position){locator->position.line + 1, 1};
             locator->line_start = locator->offset + 1;

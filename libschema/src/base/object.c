@@ -20,16 +20,25 @@ static mcps_str numeric_key(const mcps_value *key)
 /* As in a Python dict, 1, 1.0 and true are one key. */
 static int compare_keys(const mcps_value *a, const mcps_value *b)
 {
+    if (a->kind == MCPS_STRING && b->kind == MCPS_STRING)
+        return mcps__compare((mcps_str){a->text, a->size}, (mcps_str){b->text, b->size});
     if (is_numeric_key(a) && is_numeric_key(b))
         return mcps__compare_numbers(numeric_key(a), numeric_key(b));
     return mcps__compare_scalars(a, b);
+}
+
+static inline bool is_key_of(const mcps_value *key, mcps_str text)
+{
+    return key->size == text.size && key->kind == MCPS_STRING &&
+           (text.size == 0 ||
+            (key->text[0] == text.data[0] && memcmp(key->text, text.data, text.size) == 0));
 }
 
 static inline bool same_key(const mcps_value *a, const mcps_value *b)
 {
     if (a->kind != MCPS_STRING)
         return compare_keys(a, b) == 0;
-    return a->size == b->size && b->kind == MCPS_STRING && memcmp(a->text, b->text, a->size) == 0;
+    return is_key_of(b, (mcps_str){a->text, a->size});
 }
 
 static int by_key(const void *a, const void *b)
@@ -64,9 +73,24 @@ const mcps__member *mcps__find_key(const mcps_value *object, const mcps_value *k
 
 const mcps__member *mcps__find_member(const mcps_value *object, mcps_str key)
 {
-    mcps_value wanted = {.kind = MCPS_STRING, .size = (uint32_t)key.size, .text = key.data};
+    if (!mcps__is_object(object))
+        return NULL;
+    if (object->size > MCPS__SMALL_OBJECT)
+        return mcps__find_key(
+            object,
+            &(mcps_value){.kind = MCPS_STRING, .size = (uint32_t)key.size, .text = key.data});
+    for (size_t i = 0; i < object->size; i++)
+        if (is_key_of(object->members[i].key, key))
+            return &object->members[i];
+    return NULL;
+}
 
-    return mcps__find_key(object, &wanted);
+const mcps_value *mcps_get(const mcps_value *object, const char *key)
+{
+    const mcps__member *member =
+        mcps__find_member(object, (mcps_str){key ? key : "", key ? strlen(key) : 0});
+
+    return member ? member->value : NULL;
 }
 
 static void replace_member(mcps_doc *doc, mcps__member *earlier, mcps__member later)
@@ -130,6 +154,28 @@ mcps_value *mcps__new_object(mcps_doc *doc, const mcps__member *members, size_t 
         count = index_large(doc, memcpy(own, members, count * sizeof *members), count);
     else
         count = copy_small(doc, own, members, count);
+    *object = (mcps_value){.kind = MCPS_OBJECT, .size = (uint32_t)count, .members = own};
+    return object;
+}
+
+mcps_value *mcps__new_object_like(mcps_doc *doc, const mcps_value *model, const mcps__ref *values)
+{
+    size_t count = model->size;
+    size_t indexed = count > MCPS__SMALL_OBJECT ? count : 0;
+    mcps_value *object = mcps__alloc(doc, sizeof *object + count * sizeof(mcps__member) +
+                                              indexed * sizeof(member_ref));
+
+    if (!object || doc->out_of_memory)
+        return NULL;
+    mcps__member *own = (void *)(object + 1);
+    for (size_t i = 0; i < count; i++)
+        own[i] = (mcps__member){model->members[i].key, values[i]};
+    for (size_t i = 0; i < indexed; i++) {
+        const member_ref *model_index = (const void *)(model->members + count);
+        member_ref *index = (void *)(own + count);
+
+        index[i] = own + (model_index[i] - model->members);
+    }
     *object = (mcps_value){.kind = MCPS_OBJECT, .size = (uint32_t)count, .members = own};
     return object;
 }

@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include "base/stretch.h"
+
 mcps_str mcps_cstr(const char *text)
 {
     return text ? (mcps_str){text, strlen(text)} : (mcps_str){"", 0};
@@ -42,12 +44,14 @@ bool mcps__ends_nocase(mcps_str text, const char *suffix)
 
 static bool in_words(mcps_str text, const char *words, bool (*same)(mcps_str, mcps_str))
 {
-    while (*words) {
-        size_t size = strcspn(words, " ");
+    const char *end = words + strlen(words);
 
-        if (size == text.size && same(text, (mcps_str){words, size}))
+    for (const char *at = words; at < end;) {
+        mcps_str word = mcps__between(at, mcps__stop_at(at, end, ' ', ' ', ' '));
+
+        if (word.size == text.size && same(text, word))
             return true;
-        words += size + (words[size] == ' ');
+        at += word.size + 1;
     }
     return false;
 }
@@ -81,6 +85,14 @@ size_t mcps__find(mcps_str text, mcps_str needle)
 
 size_t mcps__find_any(mcps_str text, const char *set)
 {
+    size_t count = strlen(set);
+
+    if (text.size && count >= 1 && count <= 3) {
+        const char *end = text.data + text.size;
+        const char *stop = mcps__stop_at(text.data, end, set[0], set[count / 2], set[count - 1]);
+
+        return stop < end ? (size_t)(stop - text.data) : MCPS__NOT_FOUND;
+    }
     for (size_t i = 0; i < text.size; i++)
         if (mcps__is_any(text.data[i], set))
             return i;

@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include "base/stretch.h"
+
 /* Returns the sequence's length, or 0 if it is malformed. */
 static size_t decode(mcps_str text, size_t at, uint32_t *point)
 {
@@ -85,15 +87,11 @@ size_t mcps__valid_utf8_prefix(mcps_str text)
     size_t at = 0;
 
     while (at < text.size) {
-        uint64_t words[2];
         uint32_t point;
 
-        if (text.size - at >= sizeof words) {
-            memcpy(words, text.data + at, sizeof words);
-            if (((words[0] | words[1]) & UINT64_C(0x8080808080808080)) == 0) {
-                at += sizeof words;
-                continue;
-            }
+        if ((unsigned char)text.data[at] < 0x80) {
+            at = (size_t)(mcps__ascii_stop(text.data + at, text.data + text.size) - text.data);
+            continue;
         }
         size_t size = decode(text, at, &point);
         if (size == 0 || mcps__is_surrogate(point))

@@ -49,13 +49,6 @@ const mcps_value *mcps_key_at(const mcps_value *object, size_t index)
     return mcps__is_object(object) && index < object->size ? object->members[index].key : NULL;
 }
 
-const mcps_value *mcps_get(const mcps_value *object, const char *key)
-{
-    const mcps__member *member = mcps__find_member(object, mcps_cstr(key));
-
-    return member ? member->value : NULL;
-}
-
 size_t mcps__offset(const mcps_doc *doc, const mcps_value *value)
 {
     if (!value || !value->span.data)

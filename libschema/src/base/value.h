@@ -128,6 +128,9 @@ mcps_value *mcps__new_array(mcps_doc *doc, const mcps__ref *items, size_t count)
  * duplicates grows. */
 mcps_value *mcps__new_object(mcps_doc *doc, const mcps__member *members, size_t count);
 
+/* An object with the keys of `model`, which need no checking or sorting again. */
+mcps_value *mcps__new_object_like(mcps_doc *doc, const mcps_value *model, const mcps__ref *values);
+
 /* These two consume a vector of items or of members. */
 const mcps_value *mcps__take_array(mcps_doc *doc, mcps__buf *items);
 const mcps_value *mcps__take_object(mcps_doc *doc, mcps__buf *members);
@@ -159,6 +162,13 @@ typedef struct mcps__rebuild {
 void mcps__rebuild_set(mcps__rebuild *rebuild, size_t index, const mcps_value *child);
 
 /* The container itself if nothing changed or memory ran out. */
-const mcps_value *mcps__rebuild_finish(const mcps__rebuild *rebuild);
+static inline const mcps_value *mcps__rebuild_finish(const mcps__rebuild *rebuild)
+{
+    const mcps_value *rebuilt = NULL;
+
+    if (rebuild->children)
+        rebuilt = mcps__with_children(rebuild->doc, rebuild->container, rebuild->children);
+    return rebuilt ? rebuilt : rebuild->container;
+}
 
 #endif

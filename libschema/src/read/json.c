@@ -9,7 +9,7 @@ typedef struct parser {
     mcps__buf open; /* the entries of the containers that are not yet closed */
 } parser;
 
-static mcps_value *parse(parser *p, size_t depth);
+static mcps_value *parse_container(parser *p, bool is_object, size_t depth);
 
 static inline mcps_value *with_span(mcps_value *value, mcps_str span, unsigned flags)
 {
@@ -27,6 +27,24 @@ static inline mcps_value *new_string(mcps_doc *doc, mcps__raw_string raw)
 
     return with_span(mcps__new_scalar(doc, MCPS_STRING, text), quoted,
                      MCPS__VERBATIM | MCPS__TIGHT);
+}
+
+static inline mcps_value *parse(parser *p, size_t depth)
+{
+    mcps__scanner *s = p->scanner;
+    char next = mcps__peek(s);
+    const char *start = s->at;
+    mcps__raw_string raw;
+    mcps_kind kind;
+
+    if (next == '"')
+        return mcps__scan_string(s, &raw) ? new_string(p->doc, raw) : NULL;
+    if (next == '{' || next == '[')
+        return parse_container(p, next == '{', depth);
+    if (!mcps__scan_bare(s, &kind))
+        return NULL;
+    mcps_str text = mcps__between(start, s->at);
+    return with_span(mcps__new_scalar(p->doc, kind, text), text, MCPS__VERBATIM | MCPS__TIGHT);
 }
 
 static bool parse_entries(parser *p, bool is_object, size_t depth)
@@ -73,24 +91,6 @@ static mcps_value *parse_container(parser *p, bool is_object, size_t depth)
     p->open.size = mark;
     return with_span(container, mcps__between(start, s->at),
                      s->extensions == extensions ? flags : 0);
-}
-
-static mcps_value *parse(parser *p, size_t depth)
-{
-    mcps__scanner *s = p->scanner;
-    char next = mcps__peek(s);
-    const char *start = s->at;
-    mcps__raw_string raw;
-    mcps_kind kind;
-
-    if (next == '"')
-        return mcps__scan_string(s, &raw) ? new_string(p->doc, raw) : NULL;
-    if (next == '{' || next == '[')
-        return parse_container(p, next == '{', depth);
-    if (!mcps__scan_bare(s, &kind))
-        return NULL;
-    mcps_str text = mcps__between(start, s->at);
-    return with_span(mcps__new_scalar(p->doc, kind, text), text, MCPS__VERBATIM | MCPS__TIGHT);
 }
 
 const mcps_value *mcps__parse_value(mcps__scanner *s, mcps_doc *doc)

@@ -132,7 +132,7 @@ static char short_escape(char letter)
     return (char)((unsigned char)letter < 128 ? meanings[(unsigned char)letter] : 0);
 }
 
-bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote)
+static bool scan_escape(mcps__scanner *s, const char *opening_quote)
 {
     mcps_str rest = rest_of(s);
 
@@ -153,6 +153,16 @@ bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote)
     else
         return fail_at(s, s->at, "this backslash starts no valid escape",
                        "write a backslash as `\\\\`");
+    return true;
+}
+
+bool mcps__scan_escapes(mcps__scanner *s, const char *opening_quote)
+{
+    while (!mcps__is_at(s, '"')) {
+        if (!scan_escape(s, opening_quote))
+            return false;
+        s->at = mcps__string_stop(s->at, s->end);
+    }
     return true;
 }
 
@@ -280,7 +290,7 @@ bool mcps__skip_value(mcps__scanner *s, size_t depth)
     for (bool first = true;
          next == '{' ? mcps__scan_member(s, first, &string) : mcps__scan_entry(s, ']', first);
          first = false)
-        if (!mcps__skip_value(s, depth + 1))
+        if (!(mcps__is_at(s, '"') ? mcps__scan_string(s, &string) : mcps__skip_value(s, depth + 1)))
             return false;
     return s->status == MCPS_OK;
 }

@@ -3,12 +3,8 @@
 #ifndef MCPS_READ_JSON_SCAN_H
 #define MCPS_READ_JSON_SCAN_H
 
+#include "base/stretch.h"
 #include "base/value.h"
-
-#if defined(__SSE2__) && defined(__GNUC__) && !defined(MCPS_PORTABLE_SCAN)
-#define MCPS__SCAN_SSE2
-#include <emmintrin.h>
-#endif
 
 typedef struct mcps__scanner {
     const char *base; /* what error offsets count from */
@@ -33,8 +29,10 @@ typedef struct mcps__raw_string {
 bool mcps__scan_unexpected(mcps__scanner *s, const char *expected);
 
 void mcps__scan_gap(mcps__scanner *s);
-bool mcps__scan_escape(mcps__scanner *s, const char *opening_quote);
 bool mcps__scan_trailing_comma(mcps__scanner *s, const char *comma);
+
+/* From a string's first escape, or what is wrong with it, to its closing quote. */
+bool mcps__scan_escapes(mcps__scanner *s, const char *opening_quote);
 
 /* A number, `true`, `false` or `null`. */
 bool mcps__scan_bare(mcps__scanner *s, mcps_kind *kind);
@@ -49,6 +47,11 @@ mcps_str mcps__decode_string(mcps_doc *doc, mcps__raw_string raw);
 /* Builds the value at the cursor; NULL on failure. */
 const mcps_value *mcps__parse_value(mcps__scanner *s, mcps_doc *doc);
 
+static inline bool mcps__is_at(const mcps__scanner *s, char c)
+{
+    return s->at < s->end && *s->at == c;
+}
+
 /* Skips whitespace and returns the next byte, or NUL at the end. */
 static inline char mcps__peek(mcps__scanner *s)
 {
@@ -58,40 +61,16 @@ static inline char mcps__peek(mcps__scanner *s)
     return (char)(s->at < s->end ? *s->at : 0);
 }
 
-/* The next quote, backslash or control character, or `end`. */
-static inline const char *mcps__string_stop(const char *at, const char *end)
-{
-#ifdef MCPS__SCAN_SSE2
-    for (; end - at >= 16; at += 16) {
-        __m128i block = _mm_loadu_si128((const void *)at);
-        __m128i quotes = _mm_cmpeq_epi8(block, _mm_set1_epi8('"'));
-        __m128i backslashes = _mm_cmpeq_epi8(block, _mm_set1_epi8('\\'));
-        __m128i controls = _mm_cmpeq_epi8(_mm_min_epu8(block, _mm_set1_epi8(0x1F)), block);
-        int stops = _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(quotes, backslashes), controls));
-
-        if (stops)
-            return at + __builtin_ctz((unsigned)stops);
-    }
-#endif
-    while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
-        at++;
-    return at;
-}
-
 /* The cursor is at the opening quote. */
 static inline bool mcps__scan_string(mcps__scanner *s, mcps__raw_string *raw)
 {
-    const char *quote = s->at++;
+    const char *quote = s->at;
+    const char *stop = mcps__string_stop(quote + 1, s->end);
 
-    raw->has_escapes = false;
-    for (;;) {
-        s->at = mcps__string_stop(s->at, s->end);
-        if (s->at < s->end && *s->at == '"')
-            break;
-        if (!mcps__scan_escape(s, quote))
-            return false;
-        raw->has_escapes = true;
-    }
+    s->at = stop;
+    raw->has_escapes = stop == s->end || *stop != '"';
+    if (raw->has_escapes && !mcps__scan_escapes(s, quote))
+        return false;
     raw->text = mcps__between(quote + 1, s->at++);
     return true;
 }
@@ -117,15 +96,17 @@ static inline bool mcps__scan_entry(mcps__scanner *s, char closer, bool first)
 /* As mcps__scan_entry(), and on over the key and its colon. */
 static inline bool mcps__scan_member(mcps__scanner *s, bool first, mcps__raw_string *key)
 {
-    if (!mcps__scan_entry(s, '}', first))
+    if (s->end - s->at >= 2 && s->at[1] == '"' && (first || s->at[0] == ',')) {
+        s->at++;
+    } else if (!mcps__scan_entry(s, '}', first)) {
         return false;
-    if (mcps__peek(s) != '"') {
+    } else if (mcps__peek(s) != '"') {
         mcps__scan_unexpected(s, "a key in double quotes");
         return false;
     }
     if (!mcps__scan_string(s, key))
         return false;
-    if (mcps__peek(s) != ':')
+    if (!mcps__is_at(s, ':') && mcps__peek(s) != ':')
         return mcps__scan_unexpected(s, "`:`");
     s->at++;
     return true;

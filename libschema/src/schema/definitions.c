@@ -93,7 +93,8 @@ static const mcps_value *move(void *user, mcps__node *node)
 
 const mcps_value *mcps__move_definitions(mcps__pass *pass)
 {
-    mcps__pass_walk(pass, mark_owner);
+    if (pass->keywords & MCPS__KW(DEFINITIONS))
+        mcps__pass_walk(pass, mark_owner);
     mcps__set_seal(&pass->marked);
     return mcps__pass_walk(pass, move);
 }

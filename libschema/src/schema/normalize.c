@@ -46,14 +46,20 @@ static const mcps_value *gather_keywords(void *user, mcps__node *node)
     return node->schema;
 }
 
+/* No step brings in another's trigger, so one look at the schema serves all rounds. */
+static unsigned triggered_steps(mcps__pass *pass, unsigned steps)
+{
+    mcps__walk(pass->doc, pass->root, NULL, gather_keywords, &pass->keywords);
+    for (size_t i = 0; i < MCPS__COUNT(pipeline); i++)
+        if (pipeline[i].triggers && !(pass->keywords & pipeline[i].triggers))
+            steps &= ~pipeline[i].flag;
+    return steps;
+}
+
 static void run_round(mcps__pass *pass, unsigned steps)
 {
-    uint64_t keywords = 0;
-
-    mcps__walk(pass->doc, pass->root, NULL, gather_keywords, &keywords);
     for (size_t i = 0; i < MCPS__COUNT(pipeline) && !pass->doc->out_of_memory; i++) {
-        if (!(steps & pipeline[i].flag) ||
-            (pipeline[i].triggers && !(keywords & pipeline[i].triggers)))
+        if (!(steps & pipeline[i].flag))
             continue;
         pass->rule = pipeline[i].rule;
         pass->marked.size = 0;
@@ -73,6 +79,7 @@ mcps_status mcps__normalize_into(mcps_doc *doc, const mcps_value **schema,
     };
     int rounds = 0;
 
+    steps = triggered_steps(&pass, steps);
     do {
         *schema = pass.root;
         run_round(&pass, steps);

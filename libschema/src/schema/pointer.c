@@ -24,13 +24,13 @@ void mcps__put_pointer(mcps__buf *buf, const mcps__path *path)
         mcps__putf(buf, "%zu", path->key.size);
         return;
     }
-    for (size_t i = 0; i < path->key.size; i++) {
-        char c = path->key.data[i];
+    for (mcps_str rest = path->key; rest.size;) {
+        mcps_str plain = mcps__slice(rest, 0, mcps__find_any(rest, "~/"));
 
-        if (c == '~' || c == '/')
-            mcps__puts(buf, c == '~' ? "~0" : "~1");
-        else
-            mcps__putc(buf, c);
+        mcps__put(buf, plain);
+        if (plain.size < rest.size)
+            mcps__puts(buf, rest.data[plain.size] == '~' ? "~0" : "~1");
+        rest = mcps__from(rest, plain.size + 1);
     }
 }
 

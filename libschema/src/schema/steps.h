@@ -19,6 +19,7 @@ typedef struct mcps__pass {
     mcps_doc *doc; /* receives the new values and the edits */
     const mcps__path *root_path;
     const mcps_value *root; /* as the current step found it */
+    uint64_t keywords;      /* of the whole schema, before the first step */
     const char *rule;
     bool nullable_hint;
     mcps__buf marked; /* a set of values, for the step's own use */

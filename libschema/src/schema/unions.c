@@ -14,7 +14,8 @@ static const mcps_value *mark_referenced_arrays(void *user, mcps__node *node)
 
 const mcps_value *mcps__walk_unions(mcps__pass *pass, mcps__visitor visit)
 {
-    mcps__pass_walk(pass, mark_referenced_arrays);
+    if (pass->keywords & MCPS__KW(REF))
+        mcps__pass_walk(pass, mark_referenced_arrays);
     mcps__set_seal(&pass->marked);
     return mcps__pass_walk(pass, visit);
 }

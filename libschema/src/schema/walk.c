@@ -55,7 +55,8 @@ static const mcps_value *walk_node(const walker *w, mcps__node *node, const mcps
 
         if (holding) {
             member.value = walk_holder(w, node, keyword, member, holding);
-            mcps__rebuild_set(&rebuild, i, member.value);
+            if (member.value != schema->members[i].value)
+                mcps__rebuild_set(&rebuild, i, member.value);
             node->holders |= UINT64_C(1) << keyword;
         }
         node->present |= UINT64_C(1) << keyword;

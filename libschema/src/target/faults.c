@@ -435,7 +435,7 @@ uint64_t mcps__node_has(mcps__subject *subject, mcps__fault fault, const mcps__n
     const mcps__profile *profile = subject->profile;
     uint64_t found = 0;
 
-    for (size_t i = 0; (profile->mends >> fault & 1) && i < profile->count; i++)
+    for (size_t i = profile->first[fault]; i < profile->end[fault]; i++)
         if (profile->rules[i]->fault == fault && profile->rules[i]->level != MCPS__DOUBTFUL)
             found |= mcps__test_node(subject, profile->rules[i], node);
     return found;

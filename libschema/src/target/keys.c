@@ -77,15 +77,18 @@ static const mcps_value *with_new_keys(mcps__site *site, const mcps_value *value
 /* True if `patternProperties` may speak of one of the old or new names. */
 static bool any_pattern_takes(mcps__site *site, const mcps_value *keys)
 {
-    enum { MOST_TRIES = 256 };
+    enum { MOST_TRIES = 256, MOST_STEPS = 1000000 };
     const mcps_value *patterns = MCPS__VALUE(site, PATTERN_PROPERTIES);
     size_t tries = mcps_count(patterns) * keys->size * 2;
     bool matches = tries > MOST_TRIES;
 
     for (size_t i = 0; !matches && i < tries; i++) {
+        if (site->r->pattern_steps > MOST_STEPS)
+            return true;
+
         mcps__member names = keys->members[i / 2 % keys->size];
         mcps_status status = mcps__pattern_matches(
-            &matches, mcps_text(mcps_key_at(patterns, i / 2 / keys->size)),
+            &matches, &site->r->pattern_steps, mcps_text(mcps_key_at(patterns, i / 2 / keys->size)),
             mcps_text(i % 2 ? names.key : names.value), &site->r->doc->allocator);
 
         site->r->doc->out_of_memory |= status == MCPS_ERR_NOMEM;

@@ -4,14 +4,19 @@
 #include "read/json_scan.h"
 #include "target/rewrite.h"
 #include "validate/checks.h"
+#include "validate/identity.h"
 
 /* No schema that was rewritten applies this many others to one value. */
 enum { MOST_APPLICABLE = 64 };
 
+/* What each value of the arguments adds to the allowance. */
+enum { STEPS_PER_VALUE = 4096 };
+
 typedef struct restorer {
     mcps_doc *doc;
     mcps__links map;
-    mcps_validator *chooser; /* of the map, to tell which branch a value took */
+    mcps_validator *chooser;   /* of the map, to tell which branch a value took */
+    uint64_t steps, allowance; /* for choosing branches and matching patterns */
     const char *problem;
     const mcps__path *where;
 } restorer;
@@ -28,6 +33,15 @@ static const mcps_value *fail(restorer *r, const mcps__path *where, const char *
         r->where = where;
     }
     return &mcps__null;
+}
+
+static bool may_work(restorer *r)
+{
+    if (++r->steps > r->allowance)
+        fail(r, NULL,
+             "matching the arguments with the schema's branches and patterns passes the limit of "
+             "steps");
+    return r->steps <= r->allowance;
 }
 
 /* The result must not point into the adapted list, which may be freed before it. */
@@ -93,8 +107,9 @@ static bool fits(restorer *r, const mcps_value *branch, const mcps_value *value)
     if (mcps__string_is(form, "text") && mcps__is_string(value) && !parse_text(r, value))
         return false;
 
-    if (r->chooser &&
-        mcps__validate_at(&valid, NULL, r->chooser, branch, value, NULL) == MCPS_ERR_NOMEM)
+    if (r->chooser && may_work(r) &&
+        mcps__validate_at(&valid, NULL, &r->steps, r->chooser, branch, value, NULL) ==
+            MCPS_ERR_NOMEM)
         r->doc->out_of_memory = true;
     return valid || mcps_is_true(branch);
 }
@@ -119,7 +134,7 @@ static void add_branches(restorer *r, applicable *set, const mcps_value *branche
     const mcps_value *best = NULL;
     size_t best_score = 0;
 
-    for (size_t i = 0; i < mcps_count(branches); i++) {
+    for (size_t i = 0; i < mcps_count(branches) && may_work(r); i++) {
         const mcps_value *branch = mcps_at(branches, i);
         const mcps_value *shape = mcps__peek_through(&r->map, branch);
         const mcps_value *map = mcps_get(shape, MCPS__MAP_KEY);
@@ -182,10 +197,11 @@ static const mcps_value *schema_of_member(restorer *r, const mcps_value *schema,
     const mcps_value *patterns = mcps_get(schema, "patternProperties");
     bool matches = false;
 
-    for (size_t i = 0; !declared && mcps__is_object(patterns) && i < patterns->size; i++) {
+    for (size_t i = 0; !declared && mcps__is_object(patterns) && i < patterns->size && may_work(r);
+         i++) {
         r->doc->out_of_memory |=
-            mcps__pattern_matches(&matches, mcps_text(patterns->members[i].key), mcps_text(key),
-                                  &r->doc->allocator) == MCPS_ERR_NOMEM;
+            mcps__pattern_matches(&matches, &r->steps, mcps_text(patterns->members[i].key),
+                                  mcps_text(key), &r->doc->allocator) == MCPS_ERR_NOMEM;
         if (matches)
             return patterns->members[i].value;
     }
@@ -307,6 +323,7 @@ static const mcps_value *turn_back(restorer *r, const mcps_value *map, const mcp
     r->map = (mcps__links){r->doc, mcps__walk(r->doc, map, NULL, honour_nullable, r->doc)};
     r->doc->out_of_memory |= mcps_validator_new(&r->chooser, r->doc, r->map.root,
                                                 MCPS_DRAFT_2020_12, NULL, NULL) == MCPS_ERR_NOMEM;
+    r->allowance = MCPS__BASE_ALLOWANCE + STEPS_PER_VALUE * mcps__weight(arguments);
     set.count = 0;
     add_applicable(r, &set, r->map.root, arguments);
     arguments = restore(r, &set, arguments, NULL);

@@ -31,6 +31,7 @@ typedef struct mcps__rewriter {
     bool relinks;      /* the definitions are gathered anew, from the references that remain */
     const char *limit; /* the one that was passed, if any */
     size_t depth, nodes, bytes, enum_values;
+    uint64_t pattern_steps;
     size_t mappings;          /* how many values have changed their form so far */
     mcps__buf definitions;    /* of mcps__definition, to be converted */
     mcps__trie definition_of; /* from a source's address */

@@ -144,6 +144,8 @@ typedef struct mcps__profile {
     size_t count;
     uint64_t mends;  /* the faults that have a rule which is not doubtful */
     uint64_t banned; /* the keywords that are refused anywhere */
+    /* For each of those faults, the first such rule and one past the last. */
+    uint8_t first[MCPS__FAULT_COUNT], end[MCPS__FAULT_COUNT];
 } mcps__profile;
 
 mcps__profile mcps__profile_of(const mcps__target *target);

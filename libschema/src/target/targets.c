@@ -327,6 +327,9 @@ mcps__profile mcps__profile_of(const mcps__target *target)
             profile.rules[profile.count++] = rule;
             if (rule->level == MCPS__DOUBTFUL)
                 continue;
+            if (!(profile.mends >> rule->fault & 1))
+                profile.first[rule->fault] = (uint8_t)(profile.count - 1);
+            profile.end[rule->fault] = (uint8_t)profile.count;
             profile.mends |= UINT64_C(1) << rule->fault;
             if (rule->fault == MCPS__FAULT_KEYWORD)
                 profile.banned |= rule->keywords;
@@ -337,8 +340,5 @@ mcps__profile mcps__profile_of(const mcps__target *target)
 
 const mcps__rule *mcps__rule_for(const mcps__profile *profile, mcps__fault fault)
 {
-    for (size_t i = 0; (profile->mends >> fault & 1) && i < profile->count; i++)
-        if (profile->rules[i]->fault == fault && profile->rules[i]->level != MCPS__DOUBTFUL)
-            return profile->rules[i];
-    return NULL;
+    return profile->mends >> fault & 1 ? profile->rules[profile->first[fault]] : NULL;
 }

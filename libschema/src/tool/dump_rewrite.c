@@ -51,11 +51,12 @@ static mcps_str indentation_at(mcps_str text, const char *within_line)
 static mcps__layout layout_of(const splicer *s, const mcps_value *old)
 {
     mcps_str text = s->dump->source->text;
-    mcps_str second_line = mcps__from(old->span, mcps__find_any(old->span, "\r\n"));
 
     /* A line break in an event would need a `data:` of its own. */
     if (s->compact || s->dump->is_event_stream)
         return (mcps__layout){.spaced = s->spaced && !s->compact};
+
+    mcps_str second_line = mcps__from(old->span, mcps__find_any(old->span, "\r\n"));
     if (second_line.size == 0)
         return (mcps__layout){.spaced = s->spaced, .keeps_lines = true};
 

@@ -25,14 +25,19 @@ mcps__keyword_fault mcps__check_keyword(mcps__keyword keyword, const mcps_value 
 /* MCPS_ERR_SYNTAX if the text is not an ECMA-262 pattern, with or without the `u` flag. */
 mcps_status mcps__check_pattern(mcps_str pattern, const mcps_allocator *allocator);
 
+/* Each search and validation has a limit of its own, but many that stay just below it could still
+ * take hours. These two therefore add their work, in the validator's steps, to `*steps`, and the
+ * caller gives up once that passes an allowance. This many take about a tenth of a second. */
+#define MCPS__BASE_ALLOWANCE 10000000
+
 /* Searches `text` for an ECMA-262 pattern. MCPS_ERR_SYNTAX and MCPS_ERR_LIMIT are no verdict. */
-mcps_status mcps__pattern_matches(bool *matches, mcps_str pattern, mcps_str text,
+mcps_status mcps__pattern_matches(bool *matches, uint64_t *steps, mcps_str pattern, mcps_str text,
                                   const mcps_allocator *allocator);
 
 /* As mcps_validate(), against a schema object inside the validator's own schema, such as the one
  * that holds a `default`. MCPS_ERR_VALUE if `subschema` is not one of them. */
-mcps_status mcps__validate_at(bool *valid, mcps_doc **violations, const mcps_validator *validator,
-                              const mcps_value *subschema, const mcps_value *instance,
-                              mcps_error *error);
+mcps_status mcps__validate_at(bool *valid, mcps_doc **violations, uint64_t *steps,
+                              const mcps_validator *validator, const mcps_value *subschema,
+                              const mcps_value *instance, mcps_error *error);
 
 #endif

@@ -202,9 +202,9 @@ static mcps_status report(mcps_doc **out, mcps__evaluation *run, const mcps__com
     return mcps__doc_finish(out, run->report, list, run->status);
 }
 
-static mcps_status validate(bool *valid, mcps_doc **violations, const mcps_validator *validator,
-                            const mcps__compiled *node, const mcps_value *instance,
-                            mcps_error *error)
+static mcps_status validate(bool *valid, mcps_doc **violations, uint64_t *steps,
+                            const mcps_validator *validator, const mcps__compiled *node,
+                            const mcps_value *instance, mcps_error *error)
 {
     const mcps_allocator *allocator = &validator->arena->allocator;
     mcps__evaluation run = {
@@ -228,6 +228,7 @@ static mcps_status validate(bool *valid, mcps_doc **violations, const mcps_valid
     if (violations && run.status == MCPS_OK)
         run.status = report(violations, &run, node, passed);
     *valid = passed && run.status == MCPS_OK;
+    *steps += run.total_steps;
     mcps__buf_dispose(&run.marks);
     mcps__buf_dispose(&run.scratch);
     mcps__buf_dispose(&run.violations);
@@ -238,13 +239,13 @@ static mcps_status validate(bool *valid, mcps_doc **violations, const mcps_valid
 mcps_status mcps_validate(bool *valid, mcps_doc **violations, const mcps_validator *validator,
                           const mcps_value *instance, mcps_error *error)
 {
-    return validate(valid, violations, validator, validator->root, instance, error);
+    return validate(valid, violations, &(uint64_t){0}, validator, validator->root, instance, error);
 }
 
-mcps_status mcps__validate_at(bool *valid, mcps_doc **violations, const mcps_validator *validator,
-                              const mcps_value *subschema, const mcps_value *instance,
-                              mcps_error *error)
+mcps_status mcps__validate_at(bool *valid, mcps_doc **violations, uint64_t *steps,
+                              const mcps_validator *validator, const mcps_value *subschema,
+                              const mcps_value *instance, mcps_error *error)
 {
-    return validate(valid, violations, validator, mcps__compiled_for(validator, subschema),
+    return validate(valid, violations, steps, validator, mcps__compiled_for(validator, subschema),
                     instance, error);
 }

@@ -9,7 +9,8 @@ typedef struct mcps__evaluation {
     const mcps_value *instance;
     mcps_status status; /* once it is set, every result is void */
     mcps_error *error;
-    uint64_t steps;
+    uint64_t steps;       /* of this pass */
+    uint64_t total_steps; /* of both passes, and of explaining a limit */
     uint64_t step_limit;
     bool limit_is_final;
     unsigned depth;

@@ -6,8 +6,7 @@ enum {
     MAX_FRAMES = 6 * MCPS_MAX_DEPTH,
     BASE_STEPS = 5000000,
     STEPS_PER_VALUE = 64,
-    MOST_STEPS_PER_VALUE = 4096,
-    MATCH_STEPS_PER_STEP = 4
+    MOST_STEPS_PER_VALUE = 4096
 };
 
 void mcps__start_counting(mcps__evaluation *run)
@@ -31,6 +30,7 @@ static void raise_limit(mcps__evaluation *run)
 bool mcps__spend(mcps__evaluation *run, uint64_t steps)
 {
     run->steps += steps;
+    run->total_steps += steps;
     if (run->steps > run->step_limit && !run->limit_is_final)
         raise_limit(run);
     if (run->steps > run->step_limit && run->status == MCPS_OK)
@@ -66,6 +66,7 @@ bool mcps__may_enter(const mcps__frame *f)
         return false;
     if (run->depth < MAX_FRAMES)
         return true;
+    run->total_steps += MAX_FRAMES * MAX_FRAMES / 8;
     if (is_in_cycle(f))
         run->status =
             mcps__fail(run->error, MCPS_ERR_LIMIT, 0,
@@ -98,5 +99,5 @@ bool mcps__search(const mcps__frame *f, const mcps__pattern *pattern, mcps_str t
             run->error, status, 0, "anchor the pattern, and remove repeats within repeats",
             "a pattern ran past the match limit of %d steps, or of memory", MCPS__MATCH_LIMIT);
     return mcps__had_memory(run, status) &&
-           mcps__spend(run, run->matcher.steps / MATCH_STEPS_PER_STEP) && matches;
+           mcps__spend(run, run->matcher.steps / MCPS__MATCH_STEPS_PER_STEP) && matches;
 }

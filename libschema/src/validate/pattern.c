@@ -7,7 +7,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { STEPS_PER_BYTE = 32, HEAP_LIMIT_KIB = 128 * 1024 };
+enum { STEPS_PER_BYTE = 32, COMPILING_STEPS = 64, HEAP_LIMIT_KIB = 128 * 1024 };
 
 static void *allocate(size_t size, void *user)
 {
@@ -165,7 +165,7 @@ mcps_status mcps__check_pattern(mcps_str pattern, const mcps_allocator *allocato
     return status == MCPS_ERR_LIMIT ? MCPS_OK : status;
 }
 
-mcps_status mcps__pattern_matches(bool *matches, mcps_str pattern, mcps_str text,
+mcps_status mcps__pattern_matches(bool *matches, uint64_t *steps, mcps_str pattern, mcps_str text,
                                   const mcps_allocator *allocator)
 {
     mcps__matcher matcher = {.allocator = mcps__allocator(allocator)};
@@ -175,6 +175,8 @@ mcps_status mcps__pattern_matches(bool *matches, mcps_str pattern, mcps_str text
     *matches = false;
     if (status == MCPS_OK)
         status = mcps__match(matches, &matcher, compiled, text);
+    *steps += COMPILING_STEPS + pattern.size + mcps__pattern_size(compiled) + text.size / 16 +
+              matcher.steps / MCPS__MATCH_STEPS_PER_STEP;
     mcps__pattern_free(compiled);
     mcps__matcher_dispose(&matcher);
     return status;

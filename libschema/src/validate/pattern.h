@@ -7,6 +7,9 @@
 /* One match may take this many steps, and a few more for each byte of the text. */
 #define MCPS__MATCH_LIMIT 10000000
 
+/* So many of those count as one of the validator's. */
+#define MCPS__MATCH_STEPS_PER_STEP 4
+
 typedef struct mcps__pattern mcps__pattern;
 
 /* MCPS_ERR_SYNTAX if it is not ECMA-262; MCPS_ERR_LIMIT if it is, but pcre2 cannot run it.

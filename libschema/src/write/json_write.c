@@ -21,12 +21,25 @@ static void put_escape(mcps__buf *buf, uint32_t point)
         mcps__putf(buf, "\\u%04x", (unsigned)units[i]);
 }
 
+/* Passes over ASCII that needs no escape, a bounded piece at a time so that neither search is
+ * repeated over a long text. */
+static size_t end_of_plain(mcps_str text, size_t at)
+{
+    mcps_str piece = mcps__slice(text, at, at + 256);
+
+    if (piece.size == 0 || (unsigned char)piece.data[0] >= 0x80)
+        return at;
+
+    const char *end = mcps__printable_stop(piece.data, piece.data + piece.size);
+    return (size_t)(mcps__string_stop(piece.data, end) - text.data);
+}
+
 void mcps__put_json_string(mcps__buf *buf, mcps_str text, bool ascii_only)
 {
     size_t copied = 0;
 
     mcps__putc(buf, '"');
-    for (size_t at = 0; at < text.size;) {
+    for (size_t at = 0; (at = end_of_plain(text, at)) < text.size;) {
         size_t start = at;
         unsigned char byte = (unsigned char)text.data[at];
         uint32_t point = byte < 0x80 ? (at++, byte) : mcps__next_point(text, &at);

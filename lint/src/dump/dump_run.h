@@ -18,6 +18,7 @@ typedef struct mcpl_dump_run {
     const mcps__path *body_path;
     const char *name; /* as shown */
     bool name_is_repeated;
+    uint64_t sample_steps; /* spent on the defaults and examples of all tools so far */
 } mcpl_dump_run;
 
 typedef struct mcpl_dump_family {

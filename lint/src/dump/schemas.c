@@ -1,6 +1,7 @@
 /* Faults of a schema in itself, whatever provider it goes to. */
 #include "dump/dump_run.h"
 
+#include "review.h"
 #include "schema/shape.h"
 #include "suggest.h"
 #include "validate/checks.h"
@@ -8,6 +9,10 @@
 #define K MCPS__KW
 
 enum { INVALID_KEYWORD, DANGLING_REFERENCE, INVALID_DEFAULT, ACCEPTS_NOTHING, UNDECLARED, DIALECT };
+
+/* What each byte of the file adds to the allowance for its defaults and examples, and what no
+ * honest one of them takes. */
+enum { STEPS_PER_BYTE = 16, RUNAWAY_STEPS = 1000000 };
 
 static const mcpl_rule rules[] = {
     [INVALID_KEYWORD] = {"invalid-keyword", MCPL_ERROR,
@@ -152,35 +157,80 @@ static bool plainly_fits(const mcps__node *node, const mcps_value *value)
                                                  mcps__type_of_value(value)));
 }
 
+static uint64_t sample_allowance(const mcpl_dump_run *d)
+{
+    return MCPS__BASE_ALLOWANCE + (uint64_t)STEPS_PER_BYTE * d->dump->source->text.size;
+}
+
+/* `steps` are those of the run: a limit that it met quickly, such as a pattern that only pcre2
+ * cannot compile, need not trouble a client. */
+static void report_unchecked(checker *c, const mcps__path *path, const mcps_value *value,
+                             const mcps_error *error, uint64_t steps)
+{
+    mcpl_report_in_tool(c->d, mcpl_rule_named(mcps_cstr("limit")), path, value,
+                        "could not be checked: %s", error->message);
+    mcpl_demote(c->d->run, steps > RUNAWAY_STEPS ? MCPL_WARNING : MCPL_NOTE);
+    mcpl_hint(c->d->run, "%s", error->hint);
+}
+
+static void report_spent_allowance(checker *c, const mcps__path *path, const mcps_value *value)
+{
+    mcpl_report_in_tool(c->d, mcpl_rule_named(mcps_cstr("limit")), path, value,
+                        "takes the file past its limit of %llu steps for checking defaults and "
+                        "examples; the rest are checked by their type alone",
+                        (unsigned long long)sample_allowance(c->d));
+    mcpl_demote(c->d->run, MCPL_WARNING);
+    mcpl_hint(c->d->run, "simplify the slowest patterns and unions");
+}
+
+static const mcps__path *sample_path(checker *c, mcps__node *node, size_t index)
+{
+    return index == MCPS__NOT_FOUND
+               ? path_to(c, node, "default")
+               : mcps__path_index(c->d->doc, path_to(c, node, "examples"), index);
+}
+
+/* False if the sample surely fails. `index` is an example's, or MCPS__NOT_FOUND for the default. */
+static bool may_fit(mcps_doc **violations, checker *c, mcps__node *node, const mcps_value *value,
+                    size_t index)
+{
+    mcpl_dump_run *d = c->d;
+    uint64_t before = d->sample_steps;
+    unsigned types = mcps__types_named(MCPS__AT(node, TYPE));
+    mcps_error error;
+    bool valid;
+
+    if (!c->tried_compiling && before <= sample_allowance(d))
+        d->doc->out_of_memory |=
+            mcps_validator_new(&c->validator, d->doc, c->links.root, MCPS_DRAFT_2020_12, NULL,
+                               NULL) == MCPS_ERR_NOMEM;
+    c->tried_compiling = true;
+    /* With a fault elsewhere in the schema, the type is all that can be judged. */
+    if (!c->validator || before > sample_allowance(d))
+        return !types || (types & mcps__type_of_value(value));
+
+    mcps_status status = mcps__validate_at(&valid, violations, &d->sample_steps, c->validator,
+                                           node->original, value, &error);
+    d->doc->out_of_memory |= status == MCPS_ERR_NOMEM;
+    if (status == MCPS_ERR_LIMIT)
+        report_unchecked(c, sample_path(c, node, index), value, &error, d->sample_steps - before);
+    if (d->sample_steps > sample_allowance(d))
+        report_spent_allowance(c, sample_path(c, node, index), value);
+    return valid || status != MCPS_OK;
+}
+
 static void check_sample(checker *c, mcps__node *node, const mcps_value *value, size_t index)
 {
-    mcps_doc *doc = c->d->doc;
     mcps_doc *violations = NULL;
     bool is_blank = mcps__is_nothing(value) || mcps__string_is(value, "");
-    bool valid = true;
 
     if (plainly_fits(node, value) ||
         (mcps__is_nothing(value) && mcps_is_true(MCPS__AT(node, NULLABLE))))
         return;
-    if (!c->tried_compiling)
-        doc->out_of_memory |= mcps_validator_new(&c->validator, doc, c->links.root,
-                                                 MCPS_DRAFT_2020_12, NULL, NULL) == MCPS_ERR_NOMEM;
-    c->tried_compiling = true;
-
-    mcps_status status = c->validator ? mcps__validate_at(&valid, &violations, c->validator,
-                                                          node->original, value, NULL)
-                                      : MCPS_OK;
-    doc->out_of_memory |= status == MCPS_ERR_NOMEM;
-    /* With a fault elsewhere in the schema, the type is all that can be judged. */
-    if (!c->validator && mcps__types_named(MCPS__AT(node, TYPE)))
-        valid = mcps__types_named(node->values[MCPS__KW_TYPE]) & mcps__type_of_value(value);
-    if (status == MCPS_OK && !valid) {
-        bool is_default = index == MCPS__NOT_FOUND;
-        const mcps__path *path = path_to(c, node, is_default ? "default" : "examples");
-
+    if (!may_fit(&violations, c, node, value, index)) {
         mcpl_report_in_tool(
-            c->d, &rules[INVALID_DEFAULT], is_default ? path : mcps__path_index(doc, path, index),
-            value, "fails its own schema: %s",
+            c->d, &rules[INVALID_DEFAULT], sample_path(c, node, index), value,
+            "fails its own schema: %s",
             violations
                 ? mcpl_show(c->d->run, mcps_text(mcps_get(mcps_at(violations->root, 0), "message")))
                 : "it has another type");
