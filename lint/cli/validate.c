@@ -168,17 +168,24 @@ static void compile_file(validation *v, const char *path)
     mcps_doc_release(doc);
 }
 
-/* The first tool of that name. The others are not this command's concern, even if broken. */
-static mcps_doc *find_tool(const mcps_dump *dump, const char *name)
+/* The first tool of that name. The others are not this command's concern, even if broken; but if
+ * it is not found, it may be one that could not be read. */
+static mcps_doc *find_tool(cli *c, cli_dump *input, const char *name)
 {
-    for (size_t i = 0; i < mcps_dump_count(dump); i++) {
-        mcps_doc *tool;
+    size_t unread = MCPS__NOT_FOUND;
 
-        if (mcps_dump_tool(&tool, dump, i, NULL) == MCPS_OK &&
-            mcps__string_is(mcps_tool_name(tool->root), name))
+    for (size_t i = 0; i < mcps_dump_count(input->dump); i++) {
+        mcps_doc *tool;
+        mcps_status status = mcps_dump_tool(&tool, input->dump, i, NULL);
+
+        if (status == MCPS_OK && mcps__string_is(mcps_tool_name(tool->root), name))
             return tool;
+        if (status != MCPS_OK && status != MCPS_ERR_VALUE && unread == MCPS__NOT_FOUND)
+            unread = i;
         mcps_doc_release(tool);
     }
+    if (unread != MCPS__NOT_FOUND)
+        mcps_doc_release(cli_dump_tool(c, input, unread));
     return NULL;
 }
 
@@ -189,7 +196,7 @@ static void compile_tool(validation *v, cli_dump *input, const char *name)
         return;
     }
 
-    mcps_doc *tool = find_tool(input->dump, name);
+    mcps_doc *tool = find_tool(v->c, input, name);
     const mcps_value *schema = tool ? mcps_tool_schema(tool->root) : NULL;
     if (!tool)
         cli_say(v->c, CLI_CANNOT_RUN, "mcp-lint: %s has no tool named `%s`", input->path, name);

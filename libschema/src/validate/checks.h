@@ -27,7 +27,7 @@ mcps_status mcps__check_pattern(mcps_str pattern, const mcps_allocator *allocato
 
 /* Each search and validation has a limit of its own, but many that stay just below it could still
  * take hours. These two therefore add their work, in the validator's steps, to `*steps`, and the
- * caller gives up once that passes an allowance. This many take about a tenth of a second. */
+ * caller gives up once that passes an allowance. This many take up to a second. */
 #define MCPS__BASE_ALLOWANCE 10000000
 
 /* Searches `text` for an ECMA-262 pattern. MCPS_ERR_SYNTAX and MCPS_ERR_LIMIT are no verdict. */

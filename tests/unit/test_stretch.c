@@ -1,0 +1,54 @@
+/* The block-wise searches agree with their definitions, for every byte at every place. */
+#include "support.h"
+
+#include "base/stretch.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Past two rounds of the widest search, and into the bytes that are taken singly. */
+enum { LONGEST = 110 };
+
+static void check_byte(char *text, size_t size, size_t place, unsigned byte)
+{
+    const char *end = text + size;
+    const char *here = text + place;
+
+    text[place] = (char)byte;
+    assert_ptr_equal(mcps__string_stop(text, end),
+                     byte == '"' || byte == '\\' || byte < ' ' ? here : end);
+    assert_ptr_equal(mcps__printable_stop(text, end), byte < ' ' || byte > '~' ? here : end);
+    assert_ptr_equal(mcps__ascii_stop(text, end), byte >= 0x80 ? here : end);
+    assert_ptr_equal(mcps__stop_at(text, end, '[', '\n', '\xE9'),
+                     byte == '[' || byte == '\n' || byte == 0xE9 ? here : end);
+    text[place] = 'a';
+}
+
+TEST(each_search_stops_at_its_own_bytes_and_no_others)
+{
+    for (size_t size = 1; size <= LONGEST; size++) {
+        /* Of the exact size, so that a sanitizer sees a read past the end. */
+        char *text = malloc(size);
+
+        if (!text)
+            abort();
+        memset(text, 'a', size);
+        for (size_t place = 0; place < size; place++)
+            for (unsigned byte = 0; byte <= 0xFF; byte++)
+                check_byte(text, size, place, byte);
+        free(text);
+    }
+}
+
+TEST(formats_that_only_join_match_printf)
+{
+    mcps__buf text = mcps__buf_make(NULL);
+    char expected[64];
+
+    mcps__putf(&text, "%zu%s:%zu|%zu", (size_t)0, "a", (size_t)1090, SIZE_MAX);
+    (void)snprintf(expected, sizeof expected, "0a:1090|%zu", SIZE_MAX);
+    assert_string_equal(held_text(&text), expected);
+}
+
+RUN(CASE(each_search_stops_at_its_own_bytes_and_no_others),
+    CASE(formats_that_only_join_match_printf))
