@@ -1,4 +1,5 @@
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
+#define _DEFAULT_SOURCE   // NOLINT(bugprone-reserved-identifier)
 
 #include "system.h"
 
@@ -6,10 +7,26 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 64 * 1024 };
+
+/* Faulting in a large file's room page by page takes longer than copying the file into it. */
+static void ask_for_huge_pages(const mcps__buf *room)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 * 1024 * 1024 };
+    size_t lead = (HUGE_PAGE - (uintptr_t)room->data % HUGE_PAGE) % HUGE_PAGE;
+
+    if (room->capacity >= lead + HUGE_PAGE)
+        (void)madvise(room->data + lead, (room->capacity - lead) / HUGE_PAGE * HUGE_PAGE,
+                      MADV_HUGEPAGE);
+#else
+    (void)room;
+#endif
+}
 
 static int read_all(mcps__buf *out, int file, size_t limit)
 {
@@ -18,6 +35,7 @@ static int read_all(mcps__buf *out, int file, size_t limit)
     if (fstat(file, &info) == 0 && S_ISREG(info.st_mode))
         mcps__buf_reserve(out,
                           ((uintmax_t)info.st_size < limit ? (size_t)info.st_size : limit) + 1);
+    ask_for_huge_pages(out);
     while (out->size <= limit) {
         if (out->capacity - out->size < 2 && !mcps__buf_reserve(out, READ_SIZE))
             return ENOMEM;

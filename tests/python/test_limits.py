@@ -18,8 +18,8 @@ RUNAWAY = {"type": "string", "pattern": "^(a+)+$"}
 ALMOST_MATCHES = "a" * 50 + "!"
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+def cap(memory=1 << 30):
+    resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
 
@@ -290,6 +290,7 @@ def test_a_glob_cannot_run_away():
 
 
 def test_running_out_of_memory_below_the_limits_is_said():
-    write("dense.json", '{"name": "t", "inputSchema": {"enum": [' + "0," * 30_000_000 + "0]}}")
-    assert "out of memory" in said("normalize -o out.json dense.json", 2)
+    write("dense.json", '{"name": "t", "inputSchema": {"enum": [' + "0," * 4_000_000 + "0]}}")
+    result = run("normalize", "-o", "out.json", "dense.json", preexec_fn=lambda: cap(128 << 20))
+    assert result.returncode == 2 and "out of memory" in result.stderr
     assert not os.path.exists("out.json")

@@ -1,0 +1,125 @@
+"""Ten times the input may take twelve times the time and memory, whichever way the input grows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from inputs import hermes_config, write_real_dump
+from measure import SERVERS, Bench, medians, peak_bytes, seconds, skipped, verdict
+
+GROWTH = 10
+MOST = 12
+ROUNDS = 5
+
+NULLABLE = {"anyOf": [{"type": "string"}, {"type": "null"}]}
+EACH_FORMAT = ["--format text", "--format json", "--format sarif", "--format github"]
+
+
+def one_tool(**schema: object) -> str:
+    return json.dumps({"name": "tool", "inputSchema": {"type": "object", **schema}})
+
+
+def many_parameters(count: int) -> str:
+    return one_tool(properties={f"p{n}": NULLABLE for n in range(count)})
+
+
+def many_definitions(count: int) -> str:
+    return one_tool(
+        properties={f"p{n}": {"$ref": f"#/definitions/d{n}"} for n in range(count)},
+        definitions={f"d{n}": NULLABLE for n in range(count)},
+    )
+
+
+def long_enum(count: int) -> str:
+    return one_tool(properties={"p": {"anyOf": [{"const": f"v{n}"} for n in range(count)]}})
+
+
+def faulty_tools(count: int) -> str:
+    schema = {"properties": {"a b": {"type": "int", "default": 1}}, "required": ["ab"]}
+    return json.dumps([{"name": "one name", "inputSchema": schema}] * count)
+
+
+def many_variables(count: int) -> str:
+    variables = "".join(f"      NAME_{n}: ${{VALUE_{n}}}\n" for n in range(count))
+    return f"mcp_servers:\n  server:\n    command: server\n    env:\n{variables}"
+
+
+def json_config(count: int) -> str:
+    entry = {"command": "server", "args": ["--root", "/srv"], "env": {"LEVEL": "info"}}
+    return json.dumps({"mcpServers": {f"s{n}": entry for n in range(count)}})
+
+
+def toml_config(count: int) -> str:
+    entry = 'command = "server"\nargs = ["--root", "/srv"]\nenv = { LEVEL = "info" }\n'
+    return "".join(f"[mcp_servers.s{n}]\n{entry}" for n in range(count))
+
+
+def faulty_servers(count: int) -> str:
+    entry = "    comand: server\n    timeout: 30s\n    enabled: 'no '\n"
+    return "mcp_servers:\n" + "".join(f"  s{n}:\n{entry}" for n in range(count))
+
+
+def faulty_line(count: int) -> str:
+    entry = {"command": " server", "arg": ["a"]}
+    return json.dumps({"mcpServers": {f"s{n}": entry for n in range(count)}})
+
+
+class Shape(NamedTuple):
+    title: str
+    file: str
+    make: Callable[[int], str]
+    count: int  # for the smaller input; enough that starting the process hides little
+    commands: list[str]
+
+
+SHAPES = [
+    Shape("parameters of one tool", "tools.json", many_parameters, 10_000, ["normalize", ""]),
+    Shape("definitions", "tools.json", many_definitions, 3000, ["normalize --target gemini", ""]),
+    Shape("constants of one union", "tools.json", long_enum, 10_000, ["normalize"]),
+    Shape("servers, YAML", "config.yaml", hermes_config, 2000, ["", "convert --to cursor"]),
+    Shape("servers, one line of JSON", ".mcp.json", json_config, 3000, [""]),
+    Shape("servers, TOML", ".codex/config.toml", toml_config, 3000, [""]),
+    Shape("variables of one server", "config.yaml", many_variables, 10_000, [""]),
+    Shape("faulty servers", "config.yaml", faulty_servers, 1000, [*EACH_FORMAT, "--diff"]),
+    Shape("faulty servers on one line", ".mcp.json", faulty_line, 1000, EACH_FORMAT),
+    Shape("faulty tools on one line", "tools.json", faulty_tools, 1000, EACH_FORMAT),
+]
+
+
+def compare_sizes(bench: Bench, title: str, command: str, small: Path, large: Path) -> bool:
+    runs = [[bench.program("mcp-lint"), *command.split(), file] for file in (small, large)]
+    before, after = medians(*(partial(seconds, run, 1) for run in runs), rounds=ROUNDS)
+    low, high = (peak_bytes(run, 1) for run in runs)
+    return verdict(
+        f"{title}, to {large.stat().st_size / 1e6:.1f} MB, {command or 'lint'}:"
+        f" {after * 1000:.0f} ms, {after / before:.1f} times; {high / 1e6:.0f} MB,"
+        f" {high / low:.1f} times",
+        f"at most {MOST}",
+        after <= MOST * before and high <= MOST * low,
+    )
+
+
+def write_shape(folder: Path, shape: Shape, count: int) -> Path:
+    path = folder / shape.file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(shape.make(count))
+    return path
+
+
+def run(bench: Bench) -> Iterator[bool]:
+    if SERVERS.is_dir():
+        small = write_real_dump(bench.scratch / "small.json")
+        large = write_real_dump(bench.scratch / "large.json", GROWTH)
+        for command in ("normalize --compact", "--target openai"):
+            yield compare_sizes(bench, "real tools", command, small, large)
+    else:
+        skipped("the real tools", f"{SERVERS} is not there")
+    for shape in SHAPES:
+        small = write_shape(bench.scratch / "small", shape, shape.count)
+        large = write_shape(bench.scratch / "large", shape, shape.count * GROWTH)
+        for command in shape.commands:
+            yield compare_sizes(bench, shape.title, command, small, large)
