@@ -1,7 +1,7 @@
 # bash completion for mcp-lint
 
 _mcp_lint() {
-    local commands="normalize restore tools fingerprint diff validate convert rules explain"
+    local commands="normalize restore tools fingerprint diff validate convert fuzz rules explain"
     local dialects="hermes claude-code claude-desktop cursor vscode windsurf gemini cline roo zed
         opencode codex goose continue"
     local targets="openai openai-strict anthropic anthropic-strict gemini gemini-json bedrock xai
@@ -36,6 +36,7 @@ _mcp_lint() {
     *:--to) words="$dialects" ;;
     *:--env-file | *:--name-prefix | *:--config | *:--server | *:--report | *:-o) return ;;
     *:--output | *:--include | *:--exclude | *:--tool | *:--ref) return ;;
+    *:--seed | *:--count | *:--timeout | *:--emit) return ;;
     *)
         if [[ $current == -* ]]; then
             words="-h --help --version $(_mcp_lint_options "$command")"
@@ -69,6 +70,7 @@ _mcp_lint_options() {
     diff) echo --format --fail-on ;;
     validate) echo --format --tool --draft --ref ;;
     convert) echo --to --dialect ;;
+    fuzz) echo --seed --count --timeout -o --output --emit --format ;;
     rules) echo --format ;;
     esac
 }

@@ -9,7 +9,7 @@ set -l targets openai openai-strict anthropic anthropic-strict gemini gemini-jso
 function __mcp_lint_in
     set -l words (commandline -opc)
     set -l chosen check
-    if contains -- "$words[2]" normalize restore tools fingerprint diff validate convert rules explain
+    if contains -- "$words[2]" normalize restore tools fingerprint diff validate convert fuzz rules explain
         set chosen $words[2]
     end
     contains -- $chosen $argv
@@ -29,6 +29,7 @@ complete -c mcp-lint -n __fish_is_first_arg -a fingerprint -d 'hash servers or t
 complete -c mcp-lint -n __fish_is_first_arg -a diff -d 'class the changes between two dumps'
 complete -c mcp-lint -n __fish_is_first_arg -a validate -d 'check JSON against a schema'
 complete -c mcp-lint -n __fish_is_first_arg -a convert -d 'print a config for another client'
+complete -c mcp-lint -n __fish_is_first_arg -a fuzz -d 'find the dumps that break a program'
 complete -c mcp-lint -n __fish_is_first_arg -a rules -d 'list the rules'
 complete -c mcp-lint -n __fish_is_first_arg -a explain -d 'describe one rule'
 
@@ -59,7 +60,7 @@ __mcp_lint_option normalize -l report -r -d 'write the edits to a file'
 __mcp_lint_option normalize -l check -d 'only say whether a tool would change'
 __mcp_lint_option normalize -s i -l in-place -d 'replace each dump'
 __mcp_lint_option normalize -s o -l output -r -d 'file to write'
-__mcp_lint_option 'tools fingerprint diff validate rules' -l format -x -a "text json" \
+__mcp_lint_option 'tools fingerprint diff validate fuzz rules' -l format -x -a "text json" \
     -d 'output format'
 __mcp_lint_option tools -l include -x -d 'keep the tools that match'
 __mcp_lint_option tools -l exclude -x -d 'drop the tools that match'
@@ -68,3 +69,8 @@ __mcp_lint_option validate -l tool -x -d 'tool whose schema applies'
 __mcp_lint_option validate -l draft -x -a "draft-07 2019-09 2020-12" -d 'default draft'
 __mcp_lint_option validate -l ref -x -d 'where to read a reference from'
 __mcp_lint_option convert -l to -x -a "$dialects" -d 'the client to write for'
+__mcp_lint_option fuzz -l seed -x -d 'which dumps to make'
+__mcp_lint_option fuzz -l count -x -d 'how many dumps'
+__mcp_lint_option fuzz -l timeout -x -d 'seconds after which a run is a hang'
+__mcp_lint_option fuzz -s o -l output -r -d 'directory for the shrunk files'
+__mcp_lint_option fuzz -l emit -r -d 'directory to write the dumps to'

@@ -39,6 +39,10 @@ static const struct {
     [CLI_DIALECT] = {"--dialect", 0, true},
     [CLI_FIX] = {"--fix", 0, false},
     [CLI_DIFF] = {"--diff", 0, false},
+    [CLI_SEED] = {"--seed", 0, true},
+    [CLI_COUNT] = {"--count", 0, true},
+    [CLI_EMIT] = {"--emit", 0, true},
+    [CLI_TIMEOUT] = {"--timeout", 0, true},
     [CLI_HELP] = {"--help", 'h', false},
     [CLI_VERSION] = {"--version", 0, false},
 };
@@ -86,8 +90,10 @@ static bool parse_option(cli *c, char ***argv, uint64_t accepted)
 
 bool cli_parse(cli *c, char **argv, uint64_t accepted)
 {
-    for (bool more_options = true; *argv; argv++) {
-        if (more_options && strcmp(*argv, "--") == 0)
+    for (bool more_options = true; *argv && !c->command; argv++) {
+        if (strcmp(*argv, "--") == 0 && (accepted & CLI_TAKES(CLI_COMMAND)))
+            c->command = argv + 1;
+        else if (more_options && strcmp(*argv, "--") == 0)
             more_options = false;
         else if (!more_options || (*argv)[0] != '-' || !(*argv)[1])
             MCPS__PUSH(&c->arguments, argument, {CLI_OPERAND, *argv});

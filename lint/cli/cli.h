@@ -39,9 +39,14 @@ typedef enum cli_option {
     CLI_DIALECT,
     CLI_FIX,
     CLI_DIFF,
+    CLI_SEED,
+    CLI_COUNT,
+    CLI_EMIT,
+    CLI_TIMEOUT,
     CLI_HELP,
     CLI_VERSION,
-    CLI_OPERAND
+    CLI_OPERAND,
+    CLI_COMMAND /* what follows `--`, where that is not more operands */
 } cli_option;
 
 #define CLI_TAKES(option) (UINT64_C(1) << (option))
@@ -51,6 +56,7 @@ typedef struct cli {
     mcps__buf out;       /* standard output */
     cli_exit exit;
     mcpl_inert inert; /* what `out` drains through, unless the command writes data */
+    char **command;   /* NULL unless CLI_COMMAND is accepted and `--` was given */
 } cli;
 
 /* arguments.c */
@@ -129,6 +135,7 @@ void cli_validate(cli *c);
 void cli_diff(cli *c);
 void cli_restore(cli *c);
 void cli_convert(cli *c);
+void cli_fuzz(cli *c);
 void cli_rules(cli *c);
 void cli_explain(cli *c);
 

@@ -63,6 +63,7 @@ static const command commands[] = {
      "  diff         class the changes between two dumps\n"
      "  validate     check JSON against a schema\n"
      "  convert      print a config in another client's form\n"
+     "  fuzz         find the dumps that break a program which rewrites them\n"
      "  rules        list the rules\n"
      "  explain      describe one rule, with an example\n"
      "\n"
@@ -139,6 +140,24 @@ static const command commands[] = {
      "\n"
      "  --to DIALECT        the client to write for\n"
      "  --dialect DIALECT   the client that FILE is for (default: by its path and content)\n"},
+    {"fuzz", cli_fuzz,
+     CLI_TAKES(CLI_SEED) | CLI_TAKES(CLI_COUNT) | CLI_TAKES(CLI_EMIT) | CLI_TAKES(CLI_TIMEOUT) |
+         CLI_TAKES(CLI_OUTPUT) | CLI_TAKES(CLI_FORMAT) | CLI_TAKES(CLI_COMMAND),
+     0, SIZE_MAX, "DUMP",
+     "Usage: mcp-lint fuzz [OPTION]... [DUMP]... -- COMMAND [ARG]...\n"
+     "       mcp-lint fuzz [OPTION]... --emit DIR [DUMP]...\n"
+     "\n"
+     "Feeds valid dumps, made up or mutated from each DUMP, to a command that reads one on "
+     "standard\n"
+     "input and prints one. Reports crashes, hangs, schemas made invalid and parameters lost, and\n"
+     "shrinks each failure to a small file.\n"
+     "\n"
+     "  --seed N            the same seed gives the same dumps (default 1)\n"
+     "  --count N           how many dumps (default 300)\n"
+     "  --timeout SECONDS   a longer run is a hang (default 5)\n"
+     "  -o, --output DIR    where the shrunk files go (default: here)\n"
+     "  --emit DIR          write the dumps there; needs no COMMAND\n"
+     "  --format FORMAT     text (default) or json\n"},
     {"rules", cli_rules, CLI_TAKES(CLI_FORMAT), 0, 0, "operand",
      "Usage: mcp-lint rules [--format text|json]\n"
      "\n"

@@ -1,4 +1,5 @@
-/* Everything that the linter asks of the operating system. It runs nothing and opens no socket. */
+/* Everything that the linter asks of the operating system. It opens no socket, and runs nothing
+ * but the command that follows `mcp-lint fuzz --`. */
 #ifndef MCPL_SYSTEM_H
 #define MCPL_SYSTEM_H
 
@@ -37,6 +38,25 @@ typedef enum mcpl_file_kind {
 mcpl_file_kind mcpl_file_kind_of(const char *path);
 bool mcpl_is_regular_file(const char *path);
 bool mcpl_is_same_file(const char *a, const char *b);
+
+/* Makes a directory and those above it, unless they exist. Returns 0 or an errno value. */
+int mcpl_make_directory(const char *path);
+
+typedef enum mcpl_ending { MCPL_EXITED, MCPL_SIGNALLED, MCPL_TIMED_OUT, MCPL_FLOODED } mcpl_ending;
+
+typedef struct mcpl_process {
+    mcpl_ending ending;
+    int code; /* the exit status, or the signal */
+    int64_t milliseconds;
+    mcps__buf output;
+    mcps__buf errors; /* the end of its standard error */
+} mcpl_process;
+
+/* Runs a command, with no shell, on `input`. Nothing that it started in its process group outlives
+ * the call. Returns 0, or an errno value if it could not be run; disposed of either way. */
+int mcpl_run_process(mcpl_process *out, char *const *argv, mcps_str input,
+                     int64_t most_milliseconds);
+void mcpl_process_dispose(mcpl_process *process);
 
 /* NULL if unset. */
 const char *mcpl_getenv(const char *name);

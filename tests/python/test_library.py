@@ -40,7 +40,7 @@ def test_the_library_exports_its_headers_and_nothing_else():
     "binary, banned",
     [
         (LIBRARY, r"f?open(64)?|getenv|time|clock_gettime|setlocale|f?printf|abort|exit"),
-        (PROGRAM, r"socket|connect|getaddrinfo|fork|exec[lv]p?e?|posix_spawnp?|system|popen"),
+        (PROGRAM, r"socket|connect|getaddrinfo|fork|exec[lv]p?e?|posix_spawn|system|popen"),
     ],
 )
 def test_what_is_never_called(binary, banned):
