@@ -90,7 +90,7 @@ def test_a_parameter_is_followed_through_references_and_arrays():
     rows = {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Row"}, {"type": "null"}]}}
     schema = {"type": "object", "properties": {"rows": rows}, "$defs": {"Row": item}}
     seed = write("seed.json", [{"name": "a", "input_schema": schema}])
-    script = r'/"items":{"anyOf":\[{"$ref":"#\/$defs\/Row"/s/"deep"/"x"/'
+    script = r'/"rows":{"type":"array","items":{"anyOf":\[{"$ref":"#\/$defs\/Row"/s/"deep"/"x"/'
     found = failures("sed", script, options=("--count", 5, seed, *PATIENT))
     assert "tool `a` lost the parameter /rows/*/deep" in [failure["message"] for failure in found]
 
