@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inputs import hermes_config, write_real_dump
-from measure import SERVERS, Bench, medians, peak_bytes, seconds, skipped, verdict
+from measure import SERVERS, Bench, Command, medians, peak_bytes, seconds, skipped, verdict
 
 GROWTH = 10
 MOST = 12
@@ -72,7 +72,7 @@ class Shape(NamedTuple):
     title: str
     file: str
     make: Callable[[int], str]
-    count: int  # for the smaller input; enough that starting the process hides little
+    items: int  # for the smaller input; enough that starting the process hides little
     commands: list[str]
 
 
@@ -91,7 +91,8 @@ SHAPES = [
 
 
 def compare_sizes(bench: Bench, title: str, command: str, small: Path, large: Path) -> bool:
-    runs = [[bench.program("mcp-lint"), *command.split(), file] for file in (small, large)]
+    program = bench.program("mcp-lint")
+    runs: list[Command] = [[program, *command.split(), file] for file in (small, large)]
     before, after = medians(*(partial(seconds, run, 1) for run in runs), rounds=ROUNDS)
     low, high = (peak_bytes(run, 1) for run in runs)
     return verdict(
@@ -119,7 +120,7 @@ def run(bench: Bench) -> Iterator[bool]:
     else:
         skipped("the real tools", f"{SERVERS} is not there")
     for shape in SHAPES:
-        small = write_shape(bench.scratch / "small", shape, shape.count)
-        large = write_shape(bench.scratch / "large", shape, shape.count * GROWTH)
+        small = write_shape(bench.scratch / "small", shape, shape.items)
+        large = write_shape(bench.scratch / "large", shape, shape.items * GROWTH)
         for command in shape.commands:
             yield compare_sizes(bench, shape.title, command, small, large)
