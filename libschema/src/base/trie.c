@@ -1,10 +1,12 @@
 #include "base/trie.h"
 
-enum { END_OF_NAME = -1, BELOW = 0, SAME = 1, ABOVE = 2 };
+enum { END_OF_NAME = 256, SAME = 2 };
 
 typedef struct trie_node {
     int symbol;
-    uint32_t next[3]; /* 0 for none; at the end of a name, next[SAME] is its index */
+    /* By a bit of another symbol, or SAME. 0 for none; at the end of a name, next[SAME] is its
+     * index. */
+    uint32_t next[3];
 } trie_node;
 
 static int symbol_at(mcps_str name, size_t at)
@@ -12,9 +14,14 @@ static int symbol_at(mcps_str name, size_t at)
     return at < name.size ? (unsigned char)name.data[at] : END_OF_NAME;
 }
 
-static int direction(const trie_node *node, int symbol)
+/* `*misses` counts the other symbols met at this place in the name. Each miss turns by the next
+ * bit, so there are at most nine, even where names come in sorted order. */
+static int direction(const trie_node *node, int symbol, int *misses)
 {
-    return symbol < node->symbol ? BELOW : symbol > node->symbol ? ABOVE : SAME;
+    if (symbol != node->symbol)
+        return symbol >> (*misses)++ & 1;
+    *misses = 0;
+    return SAME;
 }
 
 mcps__trie mcps__trie_make(const mcps_allocator *allocator)
@@ -30,11 +37,12 @@ void mcps__trie_dispose(mcps__trie *trie)
 size_t mcps__trie_get(const mcps__trie *trie, mcps_str name)
 {
     const trie_node *nodes = MCPS__ITEMS(&trie->nodes, trie_node);
+    int misses = 0;
 
     if (trie->nodes.size == 0 || trie->nodes.status != MCPS_OK)
         return MCPS__NOT_FOUND;
     for (size_t current = 0, at = 0;;) {
-        int way = direction(&nodes[current], symbol_at(name, at));
+        int way = direction(&nodes[current], symbol_at(name, at), &misses);
 
         current = nodes[current].next[way];
         if (way == SAME && at++ == name.size)
@@ -46,6 +54,8 @@ size_t mcps__trie_get(const mcps__trie *trie, mcps_str name)
 
 bool mcps__trie_set(mcps__trie *trie, mcps_str name, size_t index)
 {
+    int misses = 0;
+
     for (size_t current = 0, at = 0;;) {
         if (current == MCPS__LENGTH(&trie->nodes, trie_node))
             MCPS__PUSH(&trie->nodes, trie_node, {symbol_at(name, at), {0}});
@@ -53,7 +63,7 @@ bool mcps__trie_set(mcps__trie *trie, mcps_str name, size_t index)
             return false;
 
         trie_node *node = &MCPS__ITEMS(&trie->nodes, trie_node)[current];
-        int way = direction(node, symbol_at(name, at));
+        int way = direction(node, symbol_at(name, at), &misses);
         if (way == SAME && at++ == name.size) {
             node->next[SAME] = (uint32_t)index;
             return true;

@@ -1,4 +1,4 @@
-/* A map from names to indexes that is read while it grows. It is a ternary search tree, so a
+/* A map from names to indexes that is read while it grows. It is a trie, so a
  * look-up costs no more than the name's length times a constant, whatever names an input picks. */
 #ifndef MCPS_BASE_TRIE_H
 #define MCPS_BASE_TRIE_H
