@@ -32,6 +32,7 @@ add_subdirectory(lint)
 if(MCP_BUILD_CLIENT)
   add_subdirectory(client)
 endif()
+add_subdirectory(bindings/python)
 add_subdirectory(contrib/kanban)
 
 install(FILES README.md LICENSE TYPE DOC)

@@ -1,4 +1,4 @@
-"""A PEP 517 backend that builds mcp-lint into a wheel, with nothing to download."""
+"""A PEP 517 backend that builds the programs and the module, with nothing to download."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ import hashlib
 import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 import sysconfig
 import tarfile
 import tempfile
@@ -20,13 +22,20 @@ NAME = "mcpschema"
 SOURCES = [
     "CMakeLists.txt",
     "LICENSE",
+    "README.md",
     "pyproject.toml",
+    "bindings",
+    "client",
     "cmake",
     "completions",
+    "contrib",
+    "docs",
     "hooks",
     "libschema",
     "lint",
 ]
+PACKAGE = ROOT / "bindings" / "python" / NAME
+OPTIONAL_TARGETS = ["python_schema", "mcp-client", "python_client"]
 
 
 def version() -> str:
@@ -37,7 +46,10 @@ def version() -> str:
 
 
 def metadata() -> bytes:
-    return f"Metadata-Version: 2.1\nName: {NAME}\nVersion: {version()}\nLicense: MIT\n".encode()
+    return (
+        f"Metadata-Version: 2.1\nName: {NAME}\nVersion: {version()}\nLicense: MIT\n"
+        "Summary: Schemas, a config linter and a client for MCP hosts\n"
+    ).encode()
 
 
 def require_tools() -> None:
@@ -53,18 +65,57 @@ def require_tools() -> None:
         )
 
 
-def build_program() -> bytes:
+def is_for_the_hook() -> bool:
+    """pre-commit makes its environment inside its clone, and needs mcp-lint alone."""
+    environment = Path(sys.prefix).resolve()
+    return environment.parent == ROOT and environment.name.startswith("py_env")
+
+
+def has_stable_abi() -> bool:
+    return (
+        sys.implementation.name == "cpython"
+        and sys.version_info[:2] >= (3, 10)
+        and not sysconfig.get_config_var("Py_GIL_DISABLED")
+    )
+
+
+def cmake(*arguments: object) -> bool:
+    return subprocess.run(["cmake", *map(str, arguments)], check=False).returncode == 0
+
+
+def build_parts(build: Path) -> None:
+    """Only mcp-lint must succeed. Another part may lack its headers, or find ones too old."""
     require_tools()
-    generator = [] if shutil.which("make") else ["-GNinja"]
-    options = ["-DMCP_BUILD_TESTS=OFF", "-DMCP_BUILD_SHARED=OFF", "-DMCP_WERROR=OFF"]
+    options = [
+        *([] if shutil.which("make") else ["-GNinja"]),
+        "-DMCP_BUILD_TESTS=OFF",
+        "-DMCP_BUILD_SHARED=OFF",
+        "-DMCP_WERROR=OFF",
+        f"-DMCP_BUILD_PYTHON={has_stable_abi()}",
+        f"-DMCP_PYTHON_HINT={sysconfig.get_path('include')}",
+        *shlex.split(os.environ.get("CMAKE_ARGS", "")),
+    ]
+
+    def make(target: str) -> bool:
+        return cmake("--build", build, "--target", target, "-j", os.cpu_count() or 1)
+
+    if not (cmake("-S", ROOT, "-B", build, *options) and make("mcp-lint")):
+        raise SystemExit("mcp-lint could not be built; CMake's message is above")
+    for target in [] if is_for_the_hook() else OPTIONAL_TARGETS:
+        if not make(target):
+            print(f"The wheel leaves out {target}, which could not be built", file=sys.stderr)
+
+
+def built_files(scripts: str) -> dict[str, bytes]:
+    """By their paths in the wheel."""
     with tempfile.TemporaryDirectory() as build:
-        for command in (
-            ["cmake", "-S", str(ROOT), "-B", build, *generator, *options],
-            ["cmake", "--build", build, "--target", "mcp-lint", "-j", str(os.cpu_count() or 1)],
-        ):
-            if subprocess.run(command, check=False).returncode != 0:
-                raise SystemExit("mcp-lint could not be built; CMake's message is above")
-        return Path(build, "bin", "mcp-lint").read_bytes()
+        build_parts(Path(build))
+        sources = [*PACKAGE.glob("*.py"), *PACKAGE.glob("*.pyi"), PACKAGE / "py.typed"]
+        built = [*Path(build).glob(f"python/{NAME}/*.so")]
+        built += Path(build).glob(f"python/{NAME}/mcp-watchdog")
+        files = {f"{NAME}/{file.name}": file for file in sources + built}
+        files.update({f"{scripts}/{file.name}": file for file in Path(build).glob("bin/mcp-*")})
+        return {path: files[path].read_bytes() for path in sorted(files)}
 
 
 def record_line(path: str, content: bytes) -> str:
@@ -76,11 +127,12 @@ def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
     stem = f"{NAME}-{version()}"
-    tag = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
-    script = f"{stem}.data/scripts/mcp-lint"
+    built = built_files(f"{stem}.data/scripts")
+    abi = "cp310-abi3" if any(path.endswith(".so") for path in built) else "py3-none"
+    tag = f"{abi}-{re.sub(r'[-.]', '_', sysconfig.get_platform())}"
     record = f"{stem}.dist-info/RECORD"
     files = {
-        script: build_program(),
+        **built,
         f"{stem}.dist-info/METADATA": metadata(),
         f"{stem}.dist-info/LICENSE": (ROOT / "LICENSE").read_bytes(),
         f"{stem}.dist-info/WHEEL": (
@@ -92,17 +144,22 @@ def build_wheel(
     with zipfile.ZipFile(Path(wheel_directory, name), "w") as wheel:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
+            is_program = Path(path).name.startswith("mcp-")
             # pip sets the executable bit only if the mode also says "regular file".
-            entry.external_attr = (0o100755 if path == script else 0o100644) << 16
+            entry.external_attr = (0o100755 if is_program else 0o100644) << 16
             wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return name
+
+
+def without_caches(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    return None if entry.name.endswith("/__pycache__") else entry
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     stem = f"{NAME}-{version()}"
     with tarfile.open(Path(sdist_directory, f"{stem}.tar.gz"), "w:gz") as archive:
         for source in SOURCES:
-            archive.add(ROOT / source, f"{stem}/{source}")
+            archive.add(ROOT / source, f"{stem}/{source}", filter=without_caches)
         info = tarfile.TarInfo(f"{stem}/PKG-INFO")
         info.size = len(metadata())
         archive.addfile(info, io.BytesIO(metadata()))

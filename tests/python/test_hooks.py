@@ -1,14 +1,14 @@
 """Real pre-commit installs each hook from a git URL, and it guards real commits."""
 
+import importlib
 import os
 import re
 import shutil
-import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import yaml
+from checkout import build_settings, commit_work_tree, shell
 from support import PROGRAM, ROOT, write
 
 pytestmark = pytest.mark.skipif(not shutil.which("pre-commit"), reason="pre-commit is missing")
@@ -16,42 +16,17 @@ pytestmark = pytest.mark.skipif(not shutil.which("pre-commit"), reason="pre-comm
 BAD = "mcp_servers:\n  a:\n    command: a\n    trust: ful\n"
 
 
-def shell(command, cwd, **env):
-    identity = {
-        f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
-    }
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
-    return subprocess.run(
-        command,
-        shell=True,
-        cwd=cwd,
-        env={**inherited, **identity, "GIT_CONFIG_GLOBAL": os.devnull, **env},
-        text=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
-
-
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The work tree as a repository of its own, so that uncommitted changes are tested too."""
     copy = tmp_path_factory.mktemp("hooks") / "repository"
-    shutil.copytree(
-        ROOT,
-        copy,
-        ignore=lambda folder, names: [
-            n for n in names if n == ".git" or (Path(folder, n).is_dir() and n.startswith("build"))
-        ],
-    )
-    result = shell("git init -q && git add -A && git commit -qm all && git rev-parse HEAD", copy)
-    assert result.returncode == 0, result.stdout
-    return copy.as_uri(), result.stdout.split()[-1]
+    return copy.as_uri(), commit_work_tree(copy)
 
 
 @pytest.mark.parametrize("hook", ["mcp-lint", "mcp-lint-system"])
 def test_the_hook_stops_a_bad_config_and_passes_a_good_one(hook, repository, tmp_path):
+    """The headers of Python, libuv, libcurl and cmocka are out of CMake's sight."""
     url, revision = repository
-    env = {"PRE_COMMIT_HOME": str(tmp_path / "cache"), "PIP_NO_INDEX": "1"}
+    env = {"PRE_COMMIT_HOME": str(tmp_path / "cache"), **build_settings(tmp_path / "root")}
     if hook == "mcp-lint-system":
         env["PATH"] = f"{PROGRAM.parent}:{os.environ['PATH']}"
     write(
@@ -71,6 +46,9 @@ def test_the_hook_stops_a_bad_config_and_passes_a_good_one(hook, repository, tmp
     write("user/home/config.yaml", BAD.replace("ful", "full"))
     passed = shell("git add -A && git commit -m a", "user", **env)
     assert passed.returncode == 0 and "Passed" in passed.stdout, passed.stdout
+    if hook == "mcp-lint":
+        (python,) = tmp_path.glob("cache/*/py_env*/bin/python")
+        assert "apt-get install python3-dev" in shell(f"{python} -c 'import mcpschema'", "/").stdout
 
 
 @pytest.mark.parametrize(
@@ -103,3 +81,17 @@ def test_the_build_names_missing_packages(tmp_path):
         no_headers.returncode == 1
         and "libjansson-dev libyaml-dev libfyaml-dev" in no_headers.stdout
     )
+
+
+def test_only_the_hooks_own_environment_goes_without_the_optional_parts(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "hooks")
+    backend = importlib.import_module("build_backend")
+    commands = []
+    monkeypatch.setattr(
+        backend, "cmake", lambda *words: commands.append(words) or len(commands) < 3
+    )
+    for prefix, expected in [(ROOT, []), (ROOT.parent, backend.OPTIONAL_TARGETS)]:
+        commands.clear()
+        monkeypatch.setattr(sys, "prefix", str(prefix / "py_env-python3"))
+        backend.build_parts("build")  # in which every optional target fails
+        assert [words[3] for words in commands[1:]] == ["mcp-lint", *expected]

@@ -1,7 +1,7 @@
 /* The linter's public header. tests/bindings compares it with the command line. */
 #include "support.h"
 
-#include "../../lint/include/mcplint.h"
+#include <mcplint.h>
 
 #include <errno.h>
 

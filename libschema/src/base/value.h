@@ -7,7 +7,8 @@
 enum {
     MCPS__VERBATIM = 1 << 0, /* the span is plain JSON for this value, and may be copied out */
     MCPS__TIGHT = 1 << 1,    /* and it has no whitespace between tokens */
-    MCPS__REBUILT = 1 << 2   /* the span is that of the value which this one replaced */
+    MCPS__REBUILT = 1 << 2,  /* the span is that of the value which this one replaced */
+    MCPS__TAGGED = 1 << 3    /* made by an mcps_builder, with its tag behind it */
 };
 
 /* Above this size an object's members are followed by a sorted index, so look-ups stay cheap. */

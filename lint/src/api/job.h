@@ -4,8 +4,7 @@
 
 #include "lint.h"
 
-#include "../../include/mcplint.h"
-
+#include <mcplint.h>
 #include <mcpschema/config.h>
 
 typedef struct mcpl_job {
