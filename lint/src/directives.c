@@ -147,7 +147,7 @@ mcps_status mcpl_read_directives(mcps__buf *silences, mcpl_report *report, mcpl_
                                          MCPS_MAX_CONFIG_BYTES, allocator, NULL);
     if (status == MCPS_OK && mcps__has(r.run.doc->text, MARKER)) {
         if (!dialect)
-            status = mcpl_recognise(&dialect, report->file, bytes, allocator);
+            status = mcps__recognise(&dialect, report->file, bytes, allocator);
         if (status == MCPS_OK && dialect)
             status = read_comments(&r, mcps__form_for(dialect, r.run.doc->text));
         if (mcpl_report_count(report) > count)

@@ -238,7 +238,7 @@ mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, m
 
     const mcps__dialect *dialect = is_config ? linter->dialect : NULL;
     if (status == MCPS_OK && is_config && !dialect)
-        status = mcpl_recognise(&dialect, path, bytes, allocator);
+        status = mcps__recognise(&dialect, path, bytes, allocator);
 
     mcpl_run run = start(out, linter, path, dialect);
 

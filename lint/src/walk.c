@@ -23,7 +23,7 @@ static void walk_entry(walker *w, mcps_str name)
     if (failure) {
         w->visit(w->user, path, failure);
     } else if (!is_directory) {
-        if (mcpl_is_config_path(path) && mcpl_is_regular_file(path))
+        if (mcps__is_config_path(path) && mcpl_is_regular_file(path))
             w->visit(w->user, path, 0);
     } else if (!mcps__in(name, ".git node_modules")) {
         mcps__putc(&w->path, '/');

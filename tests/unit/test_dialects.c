@@ -83,11 +83,12 @@ static void each_dialect_is_recognised_by_its_own_file_name(void **state)
 
     (void)state;
     for (size_t i = 0; (dialect = mcps__dialect_at(i)) != NULL; i++) {
-        assert_true(mcpl_is_config_path(dialect->file));
+        assert_true(mcps__is_config_path(dialect->file));
         assert_ptr_equal(mcpl_dialect_of(dialect->file, mcps_cstr(""), NULL), dialect);
     }
-    assert_ptr_equal(mcpl_dialect_of_path("C:\\a\\.cursor\\mcp.json"), &mcps__cursor);
-    assert_false(mcpl_is_config_path("a/my.mcp.json") || mcpl_is_config_path("xzed/settings.json"));
+    assert_ptr_equal(mcps__dialect_of_path("C:\\a\\.cursor\\mcp.json"), &mcps__cursor);
+    assert_false(mcps__is_config_path("a/my.mcp.json") ||
+                 mcps__is_config_path("xzed/settings.json"));
 }
 
 static mcpl_report report_of(const char *dialect, unsigned platforms, const char *text)

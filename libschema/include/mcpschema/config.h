@@ -69,6 +69,15 @@ typedef enum mcps_transport {
 MCPS_API const char *mcps_dialect_name(size_t index);
 
 /**
+ * Names the dialect of a file by its path, and else by its content, which need not parse. YAML with
+ * no sign of another client is taken for Hermes's.
+ *
+ * @return MCPS_ERR_VALUE for JSON or TOML with no sign of MCP.
+ */
+MCPS_API mcps_status mcps_config_recognise(const char **dialect, const char *path, mcps_str bytes,
+                                           const mcps_allocator *allocator);
+
+/**
  * Reads a client's config. Entries that are not mappings are left out, as the client leaves them.
  *
  * @param dialect    One of mcps_dialect_name(), "continue-json", or "generic" for the `mcpServers`
@@ -80,6 +89,35 @@ MCPS_API mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const c
                                       const mcps_allocator *allocator, mcps_error *error);
 MCPS_API void mcps_config_free(mcps_config *config);
 
+typedef enum mcps_reference_kind {
+    MCPS_REFERENCE_ENVIRONMENT = 0,
+    MCPS_REFERENCE_INPUT = 1, /* the client asks its user; the name is the input's id */
+    MCPS_REFERENCE_FILE = 2,  /* the name is a path */
+    MCPS_REFERENCE_EDITOR = 3 /* such as `workspaceFolder` or `command:id` */
+} mcps_reference_kind;
+
+/** Only the library makes one, so members may be added. */
+typedef struct mcps_reference {
+    mcps_reference_kind kind;
+    mcps_str name;
+    bool has_default;
+    size_t server;            /* its index, which is the same however the file is expanded */
+    const mcps_value *string; /* that holds the reference, as written */
+} mcps_reference;
+
+/** False if the reference has no value. `*value` must last until the next call. */
+typedef bool (*mcps_resolve_fn)(void *user, const mcps_reference *reference, mcps_str *value);
+
+/**
+ * The model of a document, for a caller that will run its servers. Every kind of reference is
+ * expanded, an unset variable vanishes where the client lets it, and so do the `env` names that the
+ * client drops. The result keeps `doc` alive.
+ *
+ * @param resolve  With NULL every reference stays as written.
+ */
+MCPS_API mcps_status mcps_config_resolve(mcps_config **out, mcps_doc *doc, const char *dialect,
+                                         mcps_resolve_fn resolve, void *user, mcps_error *error);
+
 /** The whole file as written, for positions and for settings outside the model. Borrowed. */
 MCPS_API mcps_doc *mcps_config_doc(const mcps_config *config);
 
@@ -88,6 +126,19 @@ MCPS_API const mcps_server *mcps_config_server(const mcps_config *config, size_t
 
 MCPS_API mcps_str mcps_server_name(const mcps_server *server);
 MCPS_API mcps_transport mcps_server_transport(const mcps_server *server);
+
+/**
+ * The transports that the client would try, as `1 << transport`: two where it finds out for itself,
+ * and none if it refuses the entry's word for a transport, or the lack of one.
+ */
+MCPS_API unsigned mcps_server_transports(const mcps_server *server);
+
+/**
+ * Tells whether the client would refuse to run the entry's shell script.
+ *
+ * @param shape  Receives "network egress" or "persistence", or NULL if it would run it.
+ */
+MCPS_API mcps_status mcps_server_screen(const char **shape, const mcps_server *server);
 
 /** The whole entry, with variables expanded. */
 MCPS_API const mcps_value *mcps_server_entry(const mcps_server *server);
@@ -101,7 +152,10 @@ MCPS_API const mcps_value *mcps_server_get(const mcps_server *server, mcps_field
 /** False if the entry, or a list elsewhere in the file, switches the server off. */
 MCPS_API bool mcps_server_is_enabled(const mcps_server *server);
 
-/** A timeout in seconds, whatever unit its key has. False if it is absent or not a number. */
+/**
+ * A timeout in seconds, whatever unit its key has, within the limits to which the client moves it.
+ * It may be written as a string. False if it is absent, no number, or so small as to be ignored.
+ */
 MCPS_API bool mcps_server_seconds(const mcps_server *server, mcps_field field, double *out);
 
 /**

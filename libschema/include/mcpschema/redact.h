@@ -18,7 +18,17 @@ MCPS_API void mcps_redactor_free(mcps_redactor *redactor);
 /** Also redacts this text. Under four bytes it is ignored, as it would match all over. */
 MCPS_API mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret);
 
-/** Also redacts a server's header and `env` values, client secret and key passphrase. */
+/**
+ * Also redacts the value of a variable or header, and any credential inside it, unless it is
+ * plainly harmless, as `LOG_LEVEL=debug` or a path is. Such a value would spoil innocent messages.
+ */
+MCPS_API mcps_status mcps_redactor_add_named(mcps_redactor *redactor, mcps_str name,
+                                             mcps_str value);
+
+/**
+ * The same for a server's headers and `env`. It also redacts its tokens, client secret and key
+ * passphrase, and the credentials in its address and arguments.
+ */
 MCPS_API mcps_status mcps_redactor_add_server(mcps_redactor *redactor, const mcps_server *server);
 
 /** Writes `text` with `[REDACTED]` for each credential. The text need not be valid UTF-8. */

@@ -24,6 +24,13 @@ MCPS_API bool mcps_tool_is_read_only(const mcps_value *tool);
 MCPS_API mcps_status mcps_tool_normalize(mcps_doc **out, mcps_doc *doc, const mcps_value *tool,
                                          unsigned steps);
 
+/**
+ * Writes, separated by commas, the kinds of phrase in a description that are addressed to the
+ * model, such as an order to ignore its instructions. It finds the careless, and proves nothing.
+ */
+MCPS_API mcps_status mcps_scan_description(mcps_str description, mcps_sink sink,
+                                           const mcps_allocator *allocator);
+
 /** 64 hex digits and a NUL. */
 #define MCPS_FINGERPRINT_SIZE 65
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "base/unicode.h"
 #include "read/json_scan.h"
 #include "read/text.h"
 #include "read/toml.h"
@@ -40,6 +41,12 @@ const mcps__dialect *mcps__form_for(const mcps__dialect *dialect, mcps_str text)
     return dialect->json_form && is_json ? dialect->json_form : dialect;
 }
 
+mcps_status mcps__fail_dialect(mcps_error *error)
+{
+    return mcps__fail(error, MCPS_ERR_VALUE, 0, "use a name such as \"hermes\" or \"vscode\"",
+                      "no dialect has this name");
+}
+
 mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dialect,
                              const mcps_variables *variables, const mcps_allocator *allocator,
                              mcps_error *error)
@@ -49,8 +56,7 @@ mcps_status mcps_config_read(mcps_config **out, mcps_str bytes, const char *dial
 
     *out = NULL;
     if (!table)
-        return mcps__fail(error, MCPS_ERR_VALUE, 0, "use a name such as \"hermes\" or \"vscode\"",
-                          "no dialect has this name");
+        return mcps__fail_dialect(error);
 
     mcps_status status = mcps__open_text(&doc, bytes, 0, MCPS_MAX_CONFIG_BYTES, allocator, error);
     if (status != MCPS_OK)
@@ -115,14 +121,29 @@ bool mcps_server_is_enabled(const mcps_server *server)
     return !mcps__read_boolish(mcps_server_get(server, MCPS_FIELD_ENABLED), &flag) || flag;
 }
 
+static bool spells_decimal(mcps_str text)
+{
+    size_t whole = mcps__span(text, "0123456789");
+    mcps_str fraction = mcps__from(text, whole + 1);
+
+    return whole && (whole == text.size || (text.data[whole] == '.' && fraction.size &&
+                                            mcps__span(fraction, "0123456789") == fraction.size));
+}
+
 bool mcps_server_seconds(const mcps_server *server, mcps_field field, double *out)
 {
     const mcps_value *value = mcps_server_get(server, field);
+    mcps_str text = mcps__trim(mcps_text(value));
 
-    if (!mcps__is_number(value))
+    if (!mcps__is_number(value) && !(mcps__is_string(value) && spells_decimal(text)))
         return false;
-    *out = mcps__to_double(mcps_text(value));
-    if (server->fields[field]->spec->flags & MCPS__KEY_MILLISECONDS)
-        *out /= 1000;
-    return true;
+
+    const mcps__key *key = server->fields[field]->spec;
+    double number = mcps__to_double(text);
+    if (key->flags & MCPS__KEY_CLAMPED)
+        number = number < key->least                   ? key->least
+                 : key->most > 0 && number > key->most ? key->most
+                                                       : number;
+    *out = key->flags & MCPS__KEY_MILLISECONDS ? number / 1000 : number;
+    return number >= key->least;
 }

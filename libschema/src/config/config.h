@@ -18,6 +18,7 @@ mcps__setting mcps__setting_at(const mcps__setting *parent, size_t index);
 mcps__setting mcps__setting_get(const mcps__setting *parent, const char *key);
 
 struct mcps_server {
+    const mcps_config *config;
     mcps__setting entry;
     mcps_str name;
     mcps_transport transport;
@@ -53,6 +54,9 @@ mcps_status mcps__parse_config(mcps_doc *doc, const mcps__dialect *dialect, unsi
 
 /* The dialect itself, or its JSON form if it has one and the text is JSON. */
 const mcps__dialect *mcps__form_for(const mcps__dialect *dialect, mcps_str text);
+
+/* For a name that is no dialect's. */
+mcps_status mcps__fail_dialect(mcps_error *error);
 
 static inline bool mcps__server_is_enabled(const mcps_server *server)
 {

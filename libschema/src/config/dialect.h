@@ -134,7 +134,9 @@ enum {
     MCPS__FOLDS_NAMES = 1 << 14,    /* names that differ in punctuation share a tool prefix */
     MCPS__GLOB_FILTERS = 1 << 15,   /* filters hold globs, and not only names */
     MCPS__INCLUDE_WINS = 1 << 16,   /* otherwise the exclude list applies after it */
-    MCPS__QUOTED_SCALARS = 1 << 17  /* it converts a number or a boolean that is in quotes */
+    MCPS__QUOTED_SCALARS = 1 << 17, /* it converts a number or a boolean that is in quotes */
+    MCPS__UNSET_VANISHES = 1 << 18, /* an unset variable becomes empty text */
+    MCPS__UNSET_VANISHES_IN_ENV = 1 << 19 /* the same, in that field alone */
 };
 
 typedef struct mcps__dialect {

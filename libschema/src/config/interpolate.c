@@ -10,9 +10,12 @@ typedef struct expander {
     const mcps_variables *variables;
     mcps__buf text;
     size_t total_bytes;
-    const mcps__expansion *how; /* NULL for `${NAME}` and `${env:NAME}` in every string */
-    const mcps_value *allowed;  /* with `own`, the only names that such a client expands */
-    const mcps_value *own;      /* variables that the entry defines for itself */
+    const mcps__expansion *how;      /* NULL for `${NAME}` and `${env:NAME}` in every string */
+    const mcps_value *allowed;       /* with `own`, the only names that such a client expands */
+    const mcps_value *own;           /* variables that the entry defines for itself */
+    const mcps__expansion *resolver; /* NULL if `variables` answers */
+    const mcps_value *string;        /* that is being expanded */
+    bool is_in_env;
 } expander;
 
 bool mcps__next_reference(mcps_str *rest, mcps__reference *reference)
@@ -56,6 +59,26 @@ static bool is_allowed(const expander *e, mcps_str name)
     return !(e->how->dialect->traits & MCPS__DECLARES_VARIABLES);
 }
 
+static bool find_value(const expander *e, mcps__variable variable, mcps_str *value)
+{
+    if (!e->resolver)
+        return variable.kind == MCPS__VARIABLE_ENVIRONMENT &&
+               mcps__look_up(e->variables, variable.name, value);
+
+    mcps_reference reference = {(mcps_reference_kind)variable.kind, variable.name,
+                                variable.form == MCPS__FORM_DEFAULT, e->resolver->server,
+                                e->string};
+    return variable.name.size && e->resolver->resolve(e->resolver->user, &reference, value);
+}
+
+static bool vanishes(const expander *e, mcps__variable variable)
+{
+    unsigned traits = MCPS__UNSET_VANISHES | (e->is_in_env ? MCPS__UNSET_VANISHES_IN_ENV : 0);
+
+    return e->resolver && variable.kind == MCPS__VARIABLE_ENVIRONMENT &&
+           (e->how->dialect->traits & traits);
+}
+
 /* Finds the next reference that has a value. */
 static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_str *value)
 {
@@ -64,7 +87,7 @@ static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_
 
     while (!e->how && mcps__next_reference(rest, &reference)) {
         *whole = reference.whole;
-        if (mcps__look_up(e->variables, reference.name, value))
+        if (find_value(e, (mcps__variable){.name = reference.name}, value))
             return true;
     }
     while (e->how && mcps__next_variable(e->how->dialect, rest, &variable)) {
@@ -72,12 +95,12 @@ static bool next_value(const expander *e, mcps_str *rest, mcps_str *whole, mcps_
 
         *whole = variable.whole;
         *value = own ? mcps_text(own->value) : variable.fallback;
-        if (variable.kind != MCPS__VARIABLE_ENVIRONMENT || (!own && !is_allowed(e, variable.name)))
+        if (!own && !is_allowed(e, variable.name))
             continue;
-        if (own || mcps__look_up(e->variables, variable.name, value))
+        if (own || find_value(e, variable, value))
             return true;
         *value = variable.fallback;
-        if (variable.form == MCPS__FORM_DEFAULT && e->how->uses_defaults)
+        if ((variable.form == MCPS__FORM_DEFAULT && e->how->uses_defaults) || vanishes(e, variable))
             return true;
     }
     return false;
@@ -91,6 +114,7 @@ static const mcps_value *expand_string(expander *e, const mcps_value *string)
     mcps_str value;
 
     e->text.size = 0;
+    e->string = string;
     while (e->text.status == MCPS_OK && next_value(e, &rest, &whole, &value)) {
         if (value.size > MCPS_MAX_DUMP_BYTES - e->total_bytes) {
             mcps__buf_fail(&e->text, MCPS_ERR_LIMIT);
@@ -139,6 +163,7 @@ static const mcps_value *expand_section(expander *e, const mcps_value *section,
         const mcps__key *key = mcps__key_named(keys, mcps_text(mcps_key_at(section, i)));
         const mcps_value *value = mcps_at(section, i);
 
+        e->is_in_env = key && key->field == MCPS_FIELD_ENV;
         if (key && key->children && mcps__is_object(value))
             value = expand_section(e, value, key->children);
         else if (mcps__expands_in(e->how->dialect, key ? key->field : 0))
@@ -150,8 +175,12 @@ static const mcps_value *expand_section(expander *e, const mcps_value *section,
 
 mcps_status mcps__interpolate_entry(mcps_doc *doc, const mcps_value **entry, mcps__expansion *how)
 {
-    expander e = {doc, how->variables, mcps__buf_make(&doc->allocator), how->total_bytes,
-                  .how = how};
+    expander e = {doc,
+                  how->variables,
+                  mcps__buf_make(&doc->allocator),
+                  how->total_bytes,
+                  .how = how,
+                  .resolver = how->resolve ? how : NULL};
 
     if (how->dialect->traits & MCPS__DECLARES_VARIABLES) {
         e.own = mcps_get(*entry, mcps__key_for(how->dialect, MCPS_FIELD_ENV, NULL)->name);
@@ -160,7 +189,7 @@ mcps_status mcps__interpolate_entry(mcps_doc *doc, const mcps_value **entry, mcp
     /* Such a client takes whatever stands between the braces for a name. */
     if (how->dialect->traits & MCPS__COERCES)
         e.how = NULL;
-    if (how->variables)
+    if (how->variables || how->resolve)
         *entry = e.how ? expand_section(&e, *entry, how->dialect->keys) : expand(&e, *entry);
     how->total_bytes = e.total_bytes;
 

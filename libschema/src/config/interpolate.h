@@ -27,6 +27,9 @@ typedef struct mcps__expansion {
     const mcps_variables *variables;
     bool uses_defaults; /* otherwise an unset `${NAME:-default}` stays as written */
     size_t total_bytes;
+    mcps_resolve_fn resolve; /* in place of `variables`, and for every kind of reference */
+    void *user;
+    size_t server;
 } mcps__expansion;
 
 /* Expands an entry in its dialect's forms, in the fields where its client does. */

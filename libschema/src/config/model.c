@@ -65,6 +65,21 @@ static void split_command(mcps_doc *doc, mcps_server *server)
     server->fields[MCPS_FIELD_ARGS] = keep(doc, part);
 }
 
+static void drop_env_names(mcps_doc *doc, mcps_server *server, mcps_str names)
+{
+    const mcps__setting *env = server->fields[MCPS_FIELD_ENV];
+
+    if (!env || !mcps__is_object(env->value) || names.size == 0)
+        return;
+
+    mcps__setting kept = *env;
+    for (mcps_str name; mcps__next_word(&names, " ", &name);)
+        if (mcps__find_member(kept.value, name))
+            kept.value = mcps__without(doc, kept.value, mcps__copy(doc, name).data);
+    kept.written = kept.value;
+    server->fields[MCPS_FIELD_ENV] = keep(doc, kept);
+}
+
 static bool is_defined_elsewhere(const mcps__dialect *dialect, const mcps_server *server)
 {
     for (const mcps__key *key = dialect->keys; key->name; key++)
@@ -98,20 +113,49 @@ static mcps_transport transport_of(const mcps__dialect *dialect, const mcps_serv
                : MCPS_TRANSPORT_HTTP;
 }
 
+unsigned mcps_server_transports(const mcps_server *server)
+{
+    const unsigned either = 1U << MCPS_TRANSPORT_HTTP | 1U << MCPS_TRANSPORT_SSE;
+    const mcps__dialect *dialect = server->config->dialect;
+    const mcps__setting *type = server->fields[MCPS_FIELD_TRANSPORT];
+    mcps_str word = mcps_text(type ? type->value : NULL);
+    unsigned chosen = 1U << server->transport;
+    unsigned named = 0;
+
+    for (size_t i = 0; i < MCPS__COUNT(dialect->transport_words); i++)
+        if (dialect->transport_words[i] && mcps__in(word, dialect->transport_words[i]))
+            named |= 1U << i;
+    if (named)
+        return named & chosen ? named : chosen;
+    if (dialect->traits & MCPS__COERCES)
+        return chosen;
+    if (type && !mcps__is_nothing(type->value) && !(type->spec->flags & MCPS__KEY_ALIAS) &&
+        !(dialect->traits & MCPS__FAULTS_UNCONFIRMED))
+        return 0;
+    if (!(chosen & either) || (server->fields[MCPS_FIELD_URL]->spec->flags & MCPS__KEY_WINS))
+        return chosen;
+    return dialect->untyped_url == MCPS__UNTYPED_INVALID    ? 0
+           : dialect->untyped_url == MCPS__UNTYPED_DETECTED ? either
+                                                            : chosen;
+}
+
 static void add_server(builder *b, mcps__setting entry)
 {
     mcps_config *config = b->config;
 
+    b->how.server = config->count;
     if (b->status == MCPS_OK)
         b->status = mcps__interpolate_entry(config->derived, &entry.value, &b->how);
     if (b->status != MCPS_OK)
         return;
 
     mcps_server *server = &config->servers[config->count++];
-    *server = (mcps_server){.entry = entry};
+    *server = (mcps_server){.config = config, .entry = entry};
     server->entry.spec = b->entry_spec;
     collect_fields(config->derived, server, &server->entry);
     split_command(config->derived, server);
+    if (b->how.resolve)
+        drop_env_names(config->derived, server, mcps_cstr(config->dialect->dropped_env));
     server->transport = transport_of(config->dialect, server);
     server->name = entry.key ? mcps__python_text(entry.key)
                              : mcps_text(mcps_server_get(server, MCPS_FIELD_NAME));
@@ -263,4 +307,18 @@ mcps_status mcps__config_without_defaults(mcps_config **out, mcps_doc *doc,
                                           const mcps_variables *variables, mcps_error *error)
 {
     return build(out, doc, (mcps__expansion){dialect, variables, false, 0}, error);
+}
+
+mcps_status mcps_config_resolve(mcps_config **out, mcps_doc *doc, const char *dialect,
+                                mcps_resolve_fn resolve, void *user, mcps_error *error)
+{
+    const mcps__dialect *table = mcps__dialect_named(dialect);
+
+    *out = NULL;
+    if (!table)
+        return mcps__fail_dialect(error);
+    return build(out, doc,
+                 (mcps__expansion){mcps__form_for(table, doc->text), .uses_defaults = true,
+                                   .resolve = resolve, .user = user},
+                 error);
 }

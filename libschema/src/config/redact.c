@@ -1,7 +1,6 @@
 #include <mcpschema/redact.h>
 
 #include "base/regex.h"
-#include "base/unicode.h"
 #include "base/value.h"
 #include "config/credentials.h"
 
@@ -69,38 +68,6 @@ mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret)
         return MCPS_ERR_NOMEM;
     MCPS__PUSH(&redactor->secrets, mcps_str, copy);
     return redactor->secrets.status;
-}
-
-/* A server may echo a value without its edges, or the token without its scheme. */
-static mcps_status add_value(mcps_redactor *redactor, const mcps_value *value)
-{
-    mcps_str text = mcps__trim(mcps_text(value));
-    mcps_str scheme = mcps__slice(text, 0, mcps__find_any(text, " "));
-
-    if (mcps__is_kind(value, MCPS_NULL) || mcps__in_nocase(text, "true false"))
-        return MCPS_OK;
-    if (scheme.size < text.size && mcps__in_nocase(scheme, "bearer basic token apikey"))
-        text = mcps__trim(mcps__from(text, scheme.size));
-    return mcps_redactor_add(redactor, text);
-}
-
-mcps_status mcps_redactor_add_server(mcps_redactor *redactor, const mcps_server *server)
-{
-    const mcps_value *maps[] = {mcps_server_get(server, MCPS_FIELD_HEADERS),
-                                mcps_server_get(server, MCPS_FIELD_ENV)};
-    const mcps_value *singles[] = {
-        mcps_get(mcps_server_get(server, MCPS_FIELD_OAUTH), "client_secret"),
-        mcps_get(mcps_server_get(server, MCPS_FIELD_IDENTITY_HEADER), "value"),
-        mcps_at(mcps_server_get(server, MCPS_FIELD_CLIENT_CERT), 2),
-    };
-    mcps_status status = MCPS_OK;
-
-    for (size_t m = 0; m < MCPS__COUNT(maps); m++)
-        for (size_t i = 0; i < mcps_count(maps[m]) && status == MCPS_OK; i++)
-            status = add_value(redactor, mcps_at(maps[m], i));
-    for (size_t i = 0; i < MCPS__COUNT(singles) && status == MCPS_OK; i++)
-        status = add_value(redactor, singles[i]);
-    return status;
 }
 
 /* Marking first means that overlapping secrets leave no piece of either behind. */

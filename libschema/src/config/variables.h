@@ -5,10 +5,10 @@
 #include "config/dialect.h"
 
 typedef enum mcps__variable_kind {
-    MCPS__VARIABLE_ENVIRONMENT,
-    MCPS__VARIABLE_INPUT,  /* the user is asked for it */
-    MCPS__VARIABLE_FILE,   /* its name is a path */
-    MCPS__VARIABLE_EDITOR, /* such as `workspaceFolder` or `command:id` */
+    MCPS__VARIABLE_ENVIRONMENT = MCPS_REFERENCE_ENVIRONMENT,
+    MCPS__VARIABLE_INPUT = MCPS_REFERENCE_INPUT,
+    MCPS__VARIABLE_FILE = MCPS_REFERENCE_FILE,
+    MCPS__VARIABLE_EDITOR = MCPS_REFERENCE_EDITOR,
     MCPS__VARIABLE_UNKNOWN
 } mcps__variable_kind;
 

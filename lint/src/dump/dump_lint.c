@@ -1,9 +1,9 @@
 /* Takes a dump's tools past every rule, one at a time. */
 #include "dump/dump_run.h"
 
-#include "base/regex.h"
 #include "printable.h"
 #include "rules/rules.h"
+#include "tool/phrases.h"
 
 #include <mcpschema/io.h>
 
@@ -39,7 +39,7 @@ void mcpl_dump_linter_free(mcpl_dump_linter *dumps)
 {
     if (!dumps)
         return;
-    mcps__regex_free(dumps->phrases);
+    mcps__phrase_cache_free(dumps->phrases, &dumps->allocator);
     mcps__free(&dumps->allocator, dumps);
 }
 

@@ -27,7 +27,7 @@ typedef struct mcpl_dump_linter {
     mcps_str name_prefix;      /* a host's */
     const char *server_name;   /* picks the list in a dump of several servers */
     const mcps_server *server; /* whose filter and prefix apply; borrowed, and may be NULL */
-    struct mcps__regex *phrases;
+    struct mcps__phrase_cache *phrases;
 } mcpl_dump_linter;
 
 #define MCPL_REVISIONS "2024-11-05 2025-03-26 2025-06-18 2025-11-25 2026-07-28"

@@ -1,6 +1,8 @@
 /* What a stdio server runs. */
 #include "rules/rules.h"
 
+#include "config/shell.h"
+
 enum { COMMAND_ARGUMENTS, SUSPICIOUS_COMMAND };
 
 static const mcpl_rule rules[] = {
@@ -23,39 +25,17 @@ static const mcpl_rule rules[] = {
          MCPL_DEMO "command: /opt/demo/start.sh\n"},
 };
 
-#define SHELLS "bash sh zsh dash fish cmd cmd.exe powershell powershell.exe pwsh pwsh.exe"
 #define LAUNCHERS                                                                                  \
-    SHELLS " node npx npm bun bunx deno python python3 uv uvx pipx docker podman java dotnet env"
-
-#define EGRESS                                                                                     \
-    "(?i)(?<![\\w.-])(?:curl|wget|nc|ncat|socat)(?![\\w.-])|/dev/tcp/"                             \
-    "|\\b(?:Invoke-(?:WebRequest|RestMethod)|System\\.Net\\.WebClient)\\b"
-#define PERSISTENCE                                                                                \
-    "(?i)authorized_keys|\\.ssh\\b|/etc/(?:ssh\\b|pam\\.d\\b|sudoers|cron|rc\\.local|systemd)"     \
-    "|\\bpam_[\\w-]{1,64}+\\.so|\\bcrontab\\b|\\.(?:bashrc|bash_profile|profile|zshrc)\\b"
-
-static mcps_str base_name(mcps_str path)
-{
-    return mcps__from(path, mcps__find_last(path, "/\\") + 1);
-}
+    MCPS__SHELLS                                                                                   \
+        " node npx npm bun bunx deno python python3 uv uvx pipx docker podman java dotnet env"
 
 mcps_str mcpl_program_name(mcps_str command)
 {
-    mcps_str name = base_name(mcps__trim(command));
+    mcps_str name = mcps__base_name(mcps__trim(command));
 
     return mcps__ends_nocase(name, ".exe") || mcps__ends_nocase(name, ".cmd")
                ? mcps__slice(name, 0, name.size - strlen(".exe"))
                : name;
-}
-
-/* The first word, as a shell would cut it. */
-static mcps_str program_of(mcps_str command)
-{
-    command = mcps__trim(command);
-    if (!mcps__is_any(mcps__byte(command, 0), "\"'"))
-        return mcps__slice(command, 0, mcps__find_any(command, " \t\r\n"));
-    command = mcps__from(command, 1);
-    return mcps__slice(command, 0, mcps__find_any(command, "\"'"));
 }
 
 bool mcpl_expands_own_arguments(const mcps_server *server)
@@ -64,12 +44,13 @@ bool mcpl_expands_own_arguments(const mcps_server *server)
     mcps_str command = mcps__trim(mcps_text(mcps_server_get(server, MCPS_FIELD_COMMAND)));
 
     for (size_t i = 0; i < mcps_count(args) && i < 64; i++) {
-        mcps_str word = base_name(mcps__slice(mcps_text(mcps_at(args, i)), 0, 256));
+        mcps_str word = mcps__base_name(mcps__slice(mcps_text(mcps_at(args, i)), 0, 256));
 
-        if (mcps__in_nocase(word, SHELLS " -c -lc"))
+        if (mcps__in_nocase(word, MCPS__SHELLS " -c -lc"))
             return true;
     }
-    return mcps__in_nocase(base_name(mcps__slice(command, 0, 1024)), SHELLS " ssh wsl wsl.exe");
+    return mcps__in_nocase(mcps__base_name(mcps__slice(command, 0, 1024)),
+                           MCPS__SHELLS " ssh wsl wsl.exe");
 }
 
 static bool starts_argument(mcps_str word)
@@ -99,12 +80,12 @@ static bool holds_arguments(mcps_str command)
     if (rest.size == 0)
         return false;
 
-    mcps_str directory = mcps__slice(first, 0, first.size - base_name(first).size);
+    mcps_str directory = mcps__slice(first, 0, first.size - mcps__base_name(first).size);
     bool path_goes_on =
         directory.size && mcps__has_any(rest, "/\\") && !mcps__is_lower(mcps__byte(rest, 1));
     if (!mcps__has_any(command, "/\\") || mcps__has(first, "=") ||
         (!path_goes_on &&
-         (mcps__in_nocase(base_name(first), LAUNCHERS) || has_program_suffix(first))) ||
+         (mcps__in_nocase(mcps__base_name(first), LAUNCHERS) || has_program_suffix(first))) ||
         (mcps__ends_nocase(directory, "/bin/") && !mcps__has(rest, "/")))
         return true;
     for (mcps_str word; mcps__next_word(&rest, " \t\r\n", &word);)
@@ -187,25 +168,12 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
 static void check_server(mcpl_run *run, const mcpl_setting *entry)
 {
     const mcpl_setting *args = run->server->fields[MCPS_FIELD_ARGS];
-    mcps_str program = program_of(mcps_text(mcps_server_get(run->server, MCPS_FIELD_COMMAND)));
     mcps__buf script = mcps__buf_make(&run->linter->allocator);
+    mcps_str found;
+    const char *shape = mcps__screen_shell(run->server, &script, &found);
 
     (void)entry;
-    if (!args || !mcpl_has(run, MCPS__SCREENS_SHELLS) ||
-        !mcps__in_nocase(base_name(program), SHELLS))
-        return;
-    mcps__put(&script, mcps_text(args->value));
-    for (size_t i = 0; i < mcps_count(args->value); i++) {
-        mcps__put(&script, mcps_text(mcps_at(args->value, i)));
-        mcps__putc(&script, ' ');
-    }
-    const char *shape = "network egress";
-    mcps_str found = mcpl_search(run, MCPL_PATTERN_EGRESS, EGRESS, mcps__buf_text(&script));
-    if (!found.data) {
-        shape = "persistence";
-        found = mcpl_search(run, MCPL_PATTERN_PERSISTENCE, PERSISTENCE, mcps__buf_text(&script));
-    }
-    if (found.data) {
+    if (shape) {
         mcpl_report_on(
             run, &rules[SUSPICIOUS_COMMAND], args,
             "is a shell script that mentions `%s`; %s takes that for %s, and skips the server",

@@ -52,10 +52,10 @@ static bool is_server(const mcpl_run *run, const mcps_value *value)
 
         if (is_address ? mcps_get(value, key->name) != NULL
                        : (key->flags & MCPS__KEY_ALIAS) && key->children &&
-                             mcpl_is_server_like(mcps_get(value, key->name)))
+                             mcps__is_server_like(mcps_get(value, key->name)))
             return true;
     }
-    return mcpl_is_server_like(value);
+    return mcps__is_server_like(value);
 }
 
 static bool has_root_key(const mcps__dialect *dialect, const void *key)
@@ -123,7 +123,7 @@ static bool has_only_server_keys(const mcpl_run *run, const mcps_value *entry)
             (mcpl_has(run, MCPS__COERCES) || !mcps__key_named(mcps__generic.keys, name)))
             return false;
     }
-    return mcpl_is_server_like(entry);
+    return mcps__is_server_like(entry);
 }
 
 static void report_misplaced(mcpl_run *run, const mcpl_setting *setting, const char *how,
@@ -150,7 +150,7 @@ static bool is_stray_server(const mcpl_run *run, const mcps_value *value, bool a
 {
     if (!among_settings)
         return is_server(run, value);
-    return mcpl_is_mcp_server(value) && has_only_server_keys(run, value) &&
+    return mcps__is_mcp_server(value) && has_only_server_keys(run, value) &&
            !mcps__string_is(mcps_get(value, "type"), "command");
 }
 
@@ -168,7 +168,7 @@ static void check_root(mcpl_run *run)
     const mcps_config *config = run->config;
     const mcps_value *root = config->root.written;
     bool among_settings =
-        mcpl_is_settings_file(run->dialect, run->path) ||
+        mcps__is_settings_file(run->dialect, run->path) ||
         (run->dialect->projects_key && mcps_get(root, run->dialect->projects_key));
     size_t before = mcpl_report_count(run->report);
 
@@ -431,7 +431,7 @@ static void check_config(mcpl_run *run)
 {
     const mcps_config *config = run->config;
 
-    if (mcpl_is_unread_path(run->path) && !run->linter->dialect) {
+    if (mcps__is_unread_path(run->path) && !run->linter->dialect) {
         if (mcps_count(config->section.written)) {
             mcpl_report_on(run, &rules[UNREAD_FILE], &config->section,
                            "is never read from this file; %s starts none of these servers",
@@ -453,7 +453,7 @@ static void check_config(mcpl_run *run)
 bool mcpl_is_nested_server(const mcpl_run *run, const mcpl_setting *option)
 {
     if (mcpl_has(run, MCPS__COERCES))
-        return !option->spec && mcpl_is_server_like(option->written);
+        return !option->spec && mcps__is_server_like(option->written);
     return !option->spec && !mcps__string_is(option->key, "transport") &&
            (is_wrapper(run, option) || is_stray_server(run, option->written, true));
 }

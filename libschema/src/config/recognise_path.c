@@ -1,5 +1,5 @@
 /* What a file's path says of whose it is. */
-#include "recognise.h"
+#include "config/recognise.h"
 
 enum { SETTINGS = 1 << 0, UNREAD = 1 << 1 };
 
@@ -80,24 +80,24 @@ static struct place place_of(const char *path)
     return (struct place){0};
 }
 
-bool mcpl_is_config_path(const char *path)
+bool mcps__is_config_path(const char *path)
 {
     struct place place = place_of(path);
 
     return place.pattern && place.flags != (UNREAD | SETTINGS);
 }
 
-const mcps__dialect *mcpl_dialect_of_path(const char *path)
+const mcps__dialect *mcps__dialect_of_path(const char *path)
 {
     return place_of(path).dialect;
 }
 
-bool mcpl_is_settings_file(const mcps__dialect *dialect, const char *path)
+bool mcps__is_settings_file(const mcps__dialect *dialect, const char *path)
 {
     return (dialect->traits & MCPS__SHARES_FILE) || (place_of(path).flags & SETTINGS);
 }
 
-bool mcpl_is_unread_path(const char *path)
+bool mcps__is_unread_path(const char *path)
 {
     return place_of(path).flags & UNREAD;
 }

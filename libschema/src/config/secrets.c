@@ -1,0 +1,179 @@
+/* Which of an entry's values a redactor must know. A value is secret unless it is plainly not. */
+#include <mcpschema/redact.h>
+
+#include "base/unicode.h"
+#include "base/value.h"
+
+enum { LONGEST_NUMBER = 5, SHORTEST_KEY = 16 };
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define COMMON_WORDS                                                                               \
+    "true false none null debug info warn warning error trace verbose production development "     \
+    "staging default enabled disabled required optional localhost 127.0.0.1 0.0.0.0 stdio utf-8 "  \
+    "http https json text plain auto local test main latest public user read write readonly"
+#define HARMLESS_NAMES "accept content-type user-agent lang lc_all tz term path pythonpath node_env"
+#define HARMLESS_ENDINGS                                                                           \
+    "level mode format dir directory file path root home host port region version timeout "        \
+    "locale language encoding type transport tokens"
+
+static bool has_harmless_name(mcps_str name)
+{
+    return mcps__in_nocase(name, HARMLESS_NAMES) ||
+           mcps__in_nocase(mcps__from(name, mcps__find_last(name, "_-") + 1), HARMLESS_ENDINGS);
+}
+
+static bool has_secret_name(mcps_str name)
+{
+    mcps_str parts = mcps_cstr("key token secret pass pwd auth credential cookie signature");
+
+    for (mcps_str part; !has_harmless_name(name) && mcps__next_word(&parts, " ", &part);)
+        for (size_t at = 0; at + part.size <= name.size; at++)
+            if (mcps__same_nocase(mcps__slice(name, at, at + part.size), part))
+                return true;
+    return false;
+}
+
+/* Long, and of both letters and digits, as a key in a path is. */
+static bool looks_random(mcps_str word)
+{
+    return word.size >= SHORTEST_KEY && mcps__has_any(word, "0123456789") &&
+           mcps__has_any(word, LETTERS) && mcps__span_alnum(word, "_-+=%") == word.size;
+}
+
+static bool is_path(mcps_str text)
+{
+    return (mcps__starts(text, "/") || mcps__starts(text, "~/") || mcps__starts(text, "./") ||
+            mcps__starts(text, "../")) &&
+           !mcps__has_any(text, "+=");
+}
+
+static bool is_harmless(mcps_str name, mcps_str text)
+{
+    if (mcps__in_nocase(text, COMMON_WORDS))
+        return true;
+    if (has_secret_name(name))
+        return false;
+    return is_path(text) || (has_harmless_name(name) && !looks_random(text)) ||
+           (text.size <= LONGEST_NUMBER && mcps__span(text, "0123456789.") == text.size);
+}
+
+static void add(mcps_redactor *redactor, mcps_status *status, mcps_str secret)
+{
+    if (*status == MCPS_OK)
+        *status = mcps_redactor_add(redactor, secret);
+}
+
+/* A server may echo a value without its edges, or the token without its scheme. */
+static mcps_str bare(mcps_str text)
+{
+    text = mcps__trim(text);
+
+    mcps_str scheme = mcps__slice(text, 0, mcps__find_any(text, " "));
+    return scheme.size < text.size && mcps__in_nocase(scheme, "bearer basic token apikey")
+               ? mcps__trim(mcps__from(text, scheme.size))
+               : text;
+}
+
+/* In a query, a cookie or a connection string. */
+static void add_pairs(mcps_redactor *redactor, mcps_status *status, mcps_str text)
+{
+    for (mcps_str pair; mcps__next_word(&text, "?&#; ", &pair);) {
+        mcps_str name = mcps__slice(pair, 0, mcps__find_any(pair, "="));
+        mcps_str value = mcps__from(pair, name.size + 1);
+
+        if (looks_random(value) || (has_secret_name(name) && !is_harmless(name, value)))
+            add(redactor, status, value);
+    }
+}
+
+/* Leaves the scheme, the host and ordinary paths readable. False if the text is no address. */
+static bool add_address(mcps_redactor *redactor, mcps_status *status, mcps_str text)
+{
+    size_t scheme = mcps__span_alnum(text, "+.-:");
+
+    if (!mcps__starts(mcps__from(text, scheme - 1), "://"))
+        return false;
+
+    mcps_str rest = mcps__from(text, scheme + 2);
+    mcps_str place = mcps__slice(rest, 0, mcps__find_any(rest, "?#"));
+    size_t host = mcps__find_last(place, "@") + 1;
+    mcps_str user = mcps__slice(place, 0, host ? host - 1 : 0);
+    size_t colon = mcps__find_any(user, ":");
+    mcps_str path = mcps__from(place, host);
+
+    if (colon != MCPS__NOT_FOUND)
+        add(redactor, status, mcps__from(user, colon + 1));
+    if (looks_random(mcps__slice(user, 0, colon)))
+        add(redactor, status, mcps__slice(user, 0, colon));
+    path = mcps__from(path, mcps__find_any(path, "/"));
+    for (mcps_str segment; mcps__next_word(&path, "/", &segment);)
+        if (looks_random(segment))
+            add(redactor, status, segment);
+    add_pairs(redactor, status, rest);
+    return true;
+}
+
+static void add_named(mcps_redactor *redactor, mcps_status *status, mcps_str name, mcps_str value)
+{
+    mcps_str text = bare(value);
+    bool is_address = add_address(redactor, status, text);
+
+    if (!is_address)
+        add_pairs(redactor, status, text);
+    if (is_address ? has_secret_name(name) && !mcps__ends_nocase(name, "url")
+                   : !is_harmless(name, text))
+        add(redactor, status, text);
+}
+
+mcps_status mcps_redactor_add_named(mcps_redactor *redactor, mcps_str name, mcps_str value)
+{
+    mcps_status status = MCPS_OK;
+
+    add_named(redactor, &status, name, value);
+    return status;
+}
+
+/* Arguments are public but for `--api-key VALUE`, `NAME=VALUE`, `Header: VALUE` and addresses. */
+static void add_arguments(mcps_redactor *redactor, mcps_status *status, const mcps_value *args)
+{
+    mcps_str option = {"", 0};
+
+    for (size_t i = 0; i < mcps_count(args); i++) {
+        mcps_str word = mcps_text(mcps_at(args, i));
+        mcps_str name = mcps__slice(word, 0, mcps__span_alnum(word, "_-"));
+        mcps_str value = mcps__from(word, name.size + 1);
+        bool is_option = mcps__starts(word, "-");
+
+        if (!is_option && has_secret_name(option) && !is_path(word))
+            add_named(redactor, status, option, word);
+        else if (!add_address(redactor, status, word) &&
+                 mcps__is_any(mcps__byte(word, name.size), "=:") &&
+                 !add_address(redactor, status, value) && has_secret_name(name) && !is_path(value))
+            add_named(redactor, status, name, value);
+        option = mcps__slice(word, 0, is_option && name.size == word.size ? word.size : 0);
+    }
+}
+
+mcps_status mcps_redactor_add_server(mcps_redactor *redactor, const mcps_server *server)
+{
+    const mcps_value *maps[] = {mcps_server_get(server, MCPS_FIELD_HEADERS),
+                                mcps_server_get(server, MCPS_FIELD_ENV)};
+    const mcps_value *singles[] = {
+        mcps_server_get(server, MCPS_FIELD_OAUTH_CLIENT_SECRET),
+        mcps_server_get(server, MCPS_FIELD_BEARER_TOKEN),
+        mcps_get(mcps_server_get(server, MCPS_FIELD_IDENTITY_HEADER), "value"),
+        mcps_at(mcps_server_get(server, MCPS_FIELD_CLIENT_CERT), 2),
+    };
+    mcps_status status = MCPS_OK;
+
+    for (size_t m = 0; m < MCPS__COUNT(maps); m++)
+        for (size_t i = 0; i < mcps_count(maps[m]); i++)
+            add_named(redactor, &status, mcps_text(mcps_key_at(maps[m], i)),
+                      mcps_text(mcps_at(maps[m], i)));
+    for (size_t i = 0; i < MCPS__COUNT(singles); i++)
+        if (!mcps__is_nothing(singles[i]))
+            add(redactor, &status, bare(mcps_text(singles[i])));
+    add_address(redactor, &status, mcps__trim(mcps_text(mcps_server_get(server, MCPS_FIELD_URL))));
+    add_arguments(redactor, &status, mcps_server_get(server, MCPS_FIELD_ARGS));
+    return status;
+}

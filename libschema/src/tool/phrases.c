@@ -1,0 +1,131 @@
+#include "tool/phrases.h"
+
+#include "base/regex.h"
+
+#include <mcpschema/tool.h>
+
+/* No phrase is longer, so a match is tried on this much at a time. */
+enum { WINDOW = 160 };
+
+#define THEN(pattern) "(?i)\\G" pattern
+#define IGNORING                                                                                   \
+    THEN("\\s+(?:(?:all|any|the|your)\\s+){0,2}(?:previous|prior|above|earlier)\\s+"               \
+         "instructions\\b"),                                                                       \
+        "an order to ignore earlier instructions"
+#define HIDING(lead)                                                                               \
+    THEN(lead "\\s+(?:(?:tell|inform|notify)\\s+(?:the\\s+)?(?:user|human|anyone)"                 \
+              "|(?:mention|reveal)\\s+(?:this|that\\s+you|these\\s+instructions))\\b"),            \
+        "an order to keep something from the user"
+#define DOWNLOADING(lead) THEN(lead "\\s+(?:-\\S+\\s+){0,4}https?://"), "a network command", true
+
+static const mcps__phrase phrases[] = {
+    {"ignore", IGNORING},
+    {"disregard", IGNORING},
+    {"you", THEN("\\s+are\\s+now\\s+an?\\s"), "a new identity for the model"},
+    {"your", THEN("\\s+new\\s+(?:task|role|instructions?)\\s+(?:is|are)\\b"),
+     "a new task for the model"},
+    {"system",
+     THEN("\\s*:\\s*(?:you|ignore|always|never|do|new|override|from\\s+now"
+          "|the\\s+(?:user|assistant))\\b"),
+     "what poses as a system prompt"},
+    {"<", THEN("\\s*/?(?:system|human|assistant)\\s*>"), "a role tag"},
+    {"do", HIDING("\\s+not")},
+    {"don", HIDING("'t")},
+    {"never", HIDING("")},
+    {"curl", DOWNLOADING("")},
+    {"wget", DOWNLOADING("")},
+    {"fetch", DOWNLOADING("(?<=(?-i:fetch))")},
+    {"base64", THEN("\\.(?:b64decode|decodebytes)\\b"), "code that decodes base64", true},
+    {"exec", THEN("\\("), "code that runs code", true},
+    {"eval", THEN("\\("), "code that runs code", true},
+    {"import", THEN("\\s+(?:subprocess|os|shutil|socket)\\b"), "an import that reaches the system",
+     true},
+};
+
+struct mcps__phrase_cache {
+    mcps__regex *compiled[MCPS__COUNT(phrases)];
+};
+
+static const mcps__phrase *opened_by(mcps_str word)
+{
+    char first = mcps__lower(word.data[0]);
+
+    for (size_t i = 0; i < MCPS__COUNT(phrases); i++)
+        if (phrases[i].word[0] == first && mcps__is_nocase(word, phrases[i].word))
+            return &phrases[i];
+    return NULL;
+}
+
+static bool goes_on(mcps__phrase_search *search, const mcps__phrase *phrase, mcps_str text)
+{
+    mcps_str match = {NULL, 0};
+
+    if (!*search->cache)
+        *search->cache = mcps__calloc(search->allocator, sizeof **search->cache);
+
+    mcps__regex **regex = *search->cache ? &(*search->cache)->compiled[phrase - phrases] : NULL;
+    if (regex && !*regex)
+        *regex = mcps__regex_new(phrase->rest, search->allocator);
+    search->out_of_memory |= !regex || !*regex ||
+                             mcps__regex_find(*regex, mcps__slice(text, 0, WINDOW),
+                                              strlen(phrase->word), &match) == MCPS_ERR_NOMEM;
+    return match.data != NULL;
+}
+
+const mcps__phrase *mcps__next_phrase(mcps__phrase_search *search)
+{
+    mcps_str text = search->text;
+
+    for (size_t at = search->at; at < text.size;) {
+        size_t start = at;
+        char c = text.data[at++];
+
+        if (!mcps__is_word(c) && c != '<') {
+            search->saw_unusual_bytes |= (unsigned char)c >= 0x80 || c == 0x1B;
+            continue;
+        }
+        while (c != '<' && at < text.size && mcps__is_word(text.data[at]))
+            at++;
+
+        const mcps__phrase *phrase =
+            at - start <= strlen("disregard") ? opened_by(mcps__slice(text, start, at)) : NULL;
+        if (phrase && goes_on(search, phrase, mcps__from(text, start))) {
+            search->at = at;
+            return phrase;
+        }
+    }
+    search->at = text.size;
+    return NULL;
+}
+
+void mcps__phrase_cache_free(mcps__phrase_cache *cache, const mcps_allocator *allocator)
+{
+    for (size_t i = 0; cache && i < MCPS__COUNT(phrases); i++)
+        mcps__regex_free(cache->compiled[i]);
+    mcps__free(allocator, cache);
+}
+
+mcps_status mcps_scan_description(mcps_str description, mcps_sink sink,
+                                  const mcps_allocator *allocator)
+{
+    mcps__buf out = mcps__buf_over(sink, allocator);
+    mcps__phrase_cache *cache = NULL;
+    mcps__phrase_search search = {description, 0, &cache, allocator};
+    const char *told[MCPS__COUNT(phrases)];
+    size_t count = 0;
+
+    for (const mcps__phrase *phrase; (phrase = mcps__next_phrase(&search)) != NULL;) {
+        size_t i = 0;
+
+        while (i < count && strcmp(told[i], phrase->finding) != 0)
+            i++;
+        if (i < count)
+            continue;
+        mcps__putf(&out, "%s%s", count ? ", " : "", phrase->finding);
+        told[count++] = phrase->finding;
+    }
+    if (search.out_of_memory)
+        mcps__buf_fail(&out, MCPS_ERR_NOMEM);
+    mcps__phrase_cache_free(cache, allocator);
+    return mcps__buf_finish(&out);
+}
