@@ -34,4 +34,7 @@ mcpc_status mcpc__host_set(mcpc__host *host, mcpc_setting setting, const char *v
                            mcpc__failure *failure);
 void mcpc__host_dispose(mcpc__host *host);
 
+/* "auto", "legacy" or a revision, for any of the words for one; NULL for other text. */
+const char *mcpc__protocol_named(mcps_str word);
+
 #endif

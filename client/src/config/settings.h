@@ -52,7 +52,7 @@ typedef struct mcpc__sampling_settings {
 
 /* Durations are in milliseconds, and MCPC__FOREVER where there is no limit. */
 typedef struct mcpc__settings {
-    size_t references;
+    _Atomic size_t references;
     char *name;
     char *origin;           /* the config's absolute path; NULL for an entry given as a value */
     char *problem;          /* why it cannot be started, with the key and line; NULL if it can */

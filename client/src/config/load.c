@@ -1,0 +1,385 @@
+/* From a config file, or an entry given as a value, to the settings of its servers. */
+#include "config/reader.h"
+
+#include "base/files.h"
+#include "config/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SERVERS = 10000 };
+
+static void dispose_source(mcpc__source *source)
+{
+    for (size_t i = 0; i < source->count; i++)
+        mcpc__settings_release(source->readers[i].settings);
+    free(source->readers);
+    free(source->directory);
+    free(source->project);
+    mcps_doc_release(source->dotenv);
+    mcps_doc_release(source->gap_filler);
+    mcpc__model_release(source->model);
+    mcpc__buf_dispose(&source->scratch);
+}
+
+static mcpc_status fail_reading(mcpc__failure *failure, const char *path, mcps_status status,
+                                const mcps_error *error)
+{
+    if (status == MCPS_ERR_NOMEM)
+        return mcpc__fail_nomem(failure);
+    if (error->position.line == 0)
+        return mcpc__fail(failure, MCPC_ERR_CONFIG, 0, "%s: %s; %s", path, error->message,
+                          error->hint);
+    return mcpc__fail(failure, MCPC_ERR_CONFIG, 0, "%s:%zu:%zu: %s; %s", path, error->position.line,
+                      error->position.column, error->message, error->hint);
+}
+
+static void begin_settings(mcpc__reader *r, mcps_str name, const char *origin)
+{
+    mcpc__settings *settings = calloc(1, sizeof *settings);
+
+    r->source->failed |= !settings;
+    if (!settings)
+        return;
+    settings->references = 1;
+    settings->enabled = true;
+    settings->name = mcpc__copy(name);
+    settings->origin = origin ? mcpc__copy(mcps_cstr(origin)) : NULL;
+    if (settings->name && (settings->origin || !origin) &&
+        mcps_redactor_new(&settings->redactor, NULL) == MCPS_OK) {
+        r->settings = settings;
+        return;
+    }
+    r->source->failed = true;
+    mcpc__settings_release(settings);
+}
+
+static bool make_readers(mcpc__source *source, const mcps_config *written, size_t count)
+{
+    source->readers = calloc(count + 1, sizeof *source->readers);
+    source->count = source->readers ? count : 0;
+    for (size_t i = 0; i < source->count; i++) {
+        const mcps_server *server = written ? mcps_config_server(written, i) : NULL;
+
+        source->readers[i] =
+            (mcpc__reader){source, NULL, server, server ? mcps_server_entry(server) : NULL};
+    }
+    return source->readers != NULL;
+}
+
+/* Expands the entries that have settings, and reads them. */
+static mcpc_status read_entries(mcpc__source *source, mcpc__failure *failure)
+{
+    mcps_error error;
+
+    source->model = calloc(1, sizeof *source->model);
+    if (!source->model)
+        return mcpc__fail_nomem(failure);
+    source->model->references = 1;
+
+    mcps_status status = mcps_config_resolve(&source->model->config, source->doc, source->dialect,
+                                             source->path ? mcpc__resolve : NULL, source, &error);
+    if (status != MCPS_OK)
+        return fail_reading(failure, source->path ? source->path : "the entry", status, &error);
+    for (size_t i = 0; i < source->count && !source->failed; i++) {
+        mcpc__reader *r = &source->readers[i];
+
+        r->server = mcps_config_server(source->model->config, i);
+        r->entry = mcps_server_entry(r->server);
+        if (r->settings)
+            mcpc__read_settings(r);
+    }
+    return source->failed || source->scratch.failed ? mcpc__fail_nomem(failure) : MCPC_OK;
+}
+
+mcpc_status mcpc__read_entry(mcpc__settings **out, const char *name, const char *entry,
+                             const mcpc__host *host, mcpc__failure *failure)
+{
+    mcpc__source source = {.host = host, .dialect = "hermes"};
+    mcpc__buf text = {0};
+    mcps_doc *alone = NULL;
+    mcps_error error;
+
+    *out = NULL;
+    if (!name || !*name)
+        return mcpc__fail(failure, MCPC_ERR_ARGUMENT, 0, "a server needs a name");
+
+    mcps_status read = mcps_read_json(&alone, mcps_cstr(entry), 0, NULL, &error);
+    if (read == MCPS_OK && mcpc__is_object(mcps_doc_root(alone))) {
+        mcpc__putj(&text, "{'mcp_servers':{'entry':%v}}", mcps_doc_root(alone));
+        read = text.failed ? MCPS_ERR_NOMEM
+                           : mcps_read_json(&source.doc, mcpc__str(&text), 0, NULL, &error);
+    }
+    mcps_doc_release(alone);
+    mcpc__buf_dispose(&text);
+    if (read == MCPS_ERR_NOMEM)
+        return mcpc__fail_nomem(failure);
+    if (!source.doc)
+        return mcpc__fail(failure, MCPC_ERR_ARGUMENT, 0, "an entry must be a JSON object%s%s",
+                          read == MCPS_OK ? "" : ": ", read == MCPS_OK ? "" : error.message);
+
+    mcpc_status status = make_readers(&source, NULL, 1) ? MCPC_OK : mcpc__fail_nomem(failure);
+    if (status == MCPC_OK) {
+        begin_settings(source.readers, mcps_cstr(name), NULL);
+        status = read_entries(&source, failure);
+    }
+    if (status == MCPC_OK)
+        *out = mcpc__settings_retain(source.readers->settings);
+    mcps_doc_release(source.doc);
+    dispose_source(&source);
+    return status;
+}
+
+/* The folder above `.vscode` and its like, or that of a file which lies in a project's root. */
+static void find_project(mcpc__source *source, mcps_str path)
+{
+    static const char *const folders[] = {".vscode", ".cursor",   ".roo",   ".gemini",  ".zed",
+                                          ".codex",  ".opencode", ".cline", ".continue"};
+    mcps_str name = mcpc__last_name(path);
+    mcps_str folder = mcpc__directory_of(path);
+    bool is_found =
+        mcpc__is(name, ".mcp.json") ||
+        (mcpc__starts(name, "opencode.json") && !mcpc__is(mcpc__last_name(folder), "opencode") &&
+         !mcpc__is(mcpc__last_name(folder), ".opencode"));
+
+    if (!is_found && mcpc__is(mcpc__last_name(folder), "mcpServers"))
+        folder = mcpc__directory_of(folder);
+    for (size_t i = 0; i < MCPC__COUNT(folders) && !is_found; i++) {
+        is_found = mcpc__is(mcpc__last_name(folder), folders[i]);
+        if (is_found)
+            folder = mcpc__directory_of(folder);
+    }
+
+    char *home = is_found ? mcpc__checked(source, mcpc__home()) : NULL;
+    if (home && !mcpc__is(folder, home) && !mcpc__is_dialect(source, "hermes"))
+        source->project = mcpc__checked(source, mcpc__copy(folder));
+    free(home);
+}
+
+/* A `.env` may also be a virtual environment's directory, or a secret manager's pipe. */
+static void read_neighbour(mcps_doc **out, mcpc__source *source, const char *name,
+                           mcpc__strings *warnings)
+{
+    char *path = mcpc__checked(source, mcpc__absolute(source->directory, name));
+    const char *fault =
+        path && mcpc__is_regular_file(path) ? mcpc__read_dotenv(out, source, path) : NULL;
+
+    if (fault)
+        mcpc__strings_take(warnings, mcpc__format("%s cannot be read: %s", path, fault));
+    free(path);
+}
+
+static bool is_in_safe_mode(const mcpc__source *source)
+{
+    static const char *const words[] = {"1", "true", "yes", "on"};
+    mcps_str value;
+
+    if (mcpc__is_dialect(source, "hermes") &&
+        mcpc__variable(source, mcps_cstr("HERMES_SAFE_MODE"), &value))
+        for (size_t i = 0; i < MCPC__COUNT(words); i++)
+            if (mcpc__same_folded(mcpc__trim(value), mcps_cstr(words[i])))
+                return true;
+    return false;
+}
+
+/* Of the `projects` in `.claude.json`, the innermost that holds the working directory. */
+static const mcps_value *current_project(mcpc__source *source, const mcps_value *projects)
+{
+    char *path = projects ? mcpc__checked(source, mcpc__absolute(NULL, "")) : NULL;
+    const mcps_value *found = NULL;
+
+    for (size_t size = SIZE_MAX; path && !found && strlen(path) < size;) {
+        size = strlen(path);
+        found = mcps_get(projects, path);
+        path[mcpc__directory_of(mcps_cstr(path)).size] = '\0';
+    }
+    free(path);
+    return found;
+}
+
+static void leave_out(mcpc__reader *r)
+{
+    mcpc__settings_release(r->settings);
+    r->settings = NULL;
+}
+
+static void choose_by_project(mcpc__source *source)
+{
+    const mcps_value *root = mcps_doc_root(source->doc);
+    const mcps_value *projects = mcps_get(root, "projects");
+
+    if (!mcpc__is_object(projects) ||
+        !(mcpc__is_dialect(source, "claude-code") || mcpc__is_dialect(source, "continue-json")))
+        return;
+
+    const mcps_value *project = current_project(source, projects);
+    const mcps_value *off = mcps_get(project, "disabledMcpServers");
+    for (mcpc__reader *r = source->readers; r < source->readers + source->count; r++) {
+        const char *name = r->settings ? r->settings->name : "";
+        const mcps_value *local = mcps_get(mcps_get(project, "mcpServers"), name);
+
+        if (r->entry != (local ? local : mcps_get(mcps_get(root, "mcpServers"), name)))
+            leave_out(r);
+        for (size_t i = 0; r->settings && i < mcps_count(off); i++)
+            r->settings->enabled &= !mcpc__is(mcps_text(mcps_at(off, i)), name);
+    }
+}
+
+static void drop_repeated_names(mcpc__source *source, mcpc__strings *warnings)
+{
+    for (mcpc__reader *r = source->readers; r < source->readers + source->count; r++) {
+        for (mcpc__reader *earlier = source->readers; r->settings && earlier < r; earlier++) {
+            if (!earlier->settings || strcmp(earlier->settings->name, r->settings->name) != 0)
+                continue;
+            mcpc__strings_take(warnings,
+                               mcpc__format("%s: two servers are named `%s`; the last is used",
+                                            source->path, r->settings->name));
+            leave_out(earlier);
+        }
+    }
+}
+
+static void consider_entry(mcpc__reader *r, mcpc__settings_list *list)
+{
+    mcpc__source *source = r->source;
+    const mcpc__strings *only = &source->host->only_servers;
+    mcps_str name = mcps_server_name(r->server);
+
+    if (r->entry == mcps_doc_root(source->doc))
+        name = mcpc__before(mcpc__last_name(mcps_cstr(source->path)), '.');
+    if (only->count && !mcpc__strings_have(only, name))
+        return;
+    if (name.size == 0 || memchr(name.data, '\0', name.size)) {
+        mcpc__strings_take(
+            &list->warnings,
+            mcpc__format("%s: a server without a usable name is left out", source->path));
+    } else if (mcps_server_transport(r->server) != MCPS_TRANSPORT_OTHER ||
+               mcps_get(r->entry, "tcp") ||
+               mcpc__says(mcpc__field(r, MCPS_FIELD_TRANSPORT), "ws")) {
+        begin_settings(r, name, list->origin);
+    } else if (!mcpc__is_dialect(source, "goose") && mcps_server_is_enabled(r->server)) {
+        /* Goose's own extensions are no MCP servers at all. */
+        mcpc__strings_take(&list->warnings,
+                           mcpc__format("%s: `%.*s` is left out: its client defines it elsewhere",
+                                        source->path, MCPC__SHOW(name)));
+    }
+}
+
+static mcpc_status read_servers(mcpc__settings_list *list, mcpc__source *source,
+                                const mcps_config *written, mcpc__failure *failure)
+{
+    size_t count = 0;
+
+    while (mcps_config_server(written, count))
+        count++;
+    if (count > MOST_SERVERS)
+        return mcpc__fail(failure, MCPC_ERR_LIMIT, 0, "%s: more than %d servers", source->path,
+                          MOST_SERVERS);
+    list->items = calloc(count + 1, sizeof(mcpc__settings *));
+    if (!list->items || !make_readers(source, written, count))
+        return mcpc__fail_nomem(failure);
+    if (count == 0)
+        mcpc__strings_take(&list->warnings,
+                           mcpc__format("%s: no servers in the %s dialect; mcp-lint may tell why",
+                                        source->path, source->dialect));
+    for (size_t i = 0; i < count; i++)
+        consider_entry(&source->readers[i], list);
+    choose_by_project(source);
+    drop_repeated_names(source, &list->warnings);
+
+    mcpc_status status = read_entries(source, failure);
+    for (size_t i = 0; i < count && status == MCPC_OK; i++)
+        if (source->readers[i].settings)
+            list->items[list->count++] = mcpc__settings_retain(source->readers[i].settings);
+    return status;
+}
+
+static mcpc_status parse_file(mcps_config **out, mcpc__source *source, const char *absolute,
+                              mcpc__failure *failure)
+{
+    mcpc__buf bytes = {0};
+    mcps_error error = {.hint = "name its dialect", .message = "this is no MCP client's config"};
+    int refusal = mcpc__read_file(&bytes, source->path, MCPS_MAX_CONFIG_BYTES);
+    mcps_status status = MCPS_OK;
+
+    if (!refusal && !source->dialect)
+        status = mcps_config_recognise(&source->dialect, absolute, mcpc__str(&bytes), NULL);
+    if (!refusal && status == MCPS_OK)
+        status = mcps_config_read(out, mcpc__str(&bytes), source->dialect, NULL, NULL, &error);
+    mcpc__buf_dispose(&bytes);
+    if (refusal)
+        return mcpc__fail(failure, refusal == ENOMEM ? MCPC_ERR_NOMEM : MCPC_ERR_CONFIG, 0,
+                          "%s: %s", source->path,
+                          refusal == EFBIG ? "larger than the limit of 16 MiB" : strerror(refusal));
+    return status == MCPS_OK ? MCPC_OK : fail_reading(failure, source->path, status, &error);
+}
+
+/* However its directory is spelt; the file itself may be a link that is pointed elsewhere. */
+static char *origin_of(const char *directory, const char *absolute)
+{
+    char *real = realpath(directory, NULL);
+    char *origin =
+        mcpc__absolute(real ? real : directory, mcpc__last_name(mcps_cstr(absolute)).data);
+
+    free(real);
+    return origin;
+}
+
+static mcpc_status read_file(mcpc__settings_list *list, mcpc__source *source, const char *absolute,
+                             mcpc__failure *failure)
+{
+    mcps_config *written = NULL;
+    mcpc_status status = parse_file(&written, source, absolute, failure);
+
+    if (status != MCPC_OK)
+        return status;
+    source->doc = mcps_config_doc(written);
+    find_project(source, mcps_cstr(absolute));
+    if (mcpc__is_dialect(source, "hermes")) {
+        read_neighbour(&source->dotenv, source, ".env", &list->warnings);
+        read_neighbour(&source->gap_filler, source, ".op.env", &list->warnings);
+    }
+    if (is_in_safe_mode(source))
+        mcpc__strings_take(
+            &list->warnings,
+            mcpc__format("%s: HERMES_SAFE_MODE is on, so no server is loaded", source->path));
+    else
+        status = read_servers(list, source, written, failure);
+    mcps_config_free(written);
+    return status;
+}
+
+mcpc_status mcpc__read_config(mcpc__settings_list *out, const char *path, const char *dialect,
+                              const mcpc__host *host, mcpc__failure *failure)
+{
+    mcpc__source source = {.host = host, .dialect = dialect, .path = path};
+
+    *out = (mcpc__settings_list){0};
+    if (!path || !*path)
+        return mcpc__fail(failure, MCPC_ERR_ARGUMENT, 0, "a config needs a path");
+
+    char *absolute = mcpc__absolute(NULL, path);
+    source.directory = absolute ? mcpc__copy(mcpc__directory_of(mcps_cstr(absolute))) : NULL;
+    out->origin = source.directory ? origin_of(source.directory, absolute) : NULL;
+
+    mcpc_status status =
+        out->origin ? read_file(out, &source, absolute, failure) : mcpc__fail_nomem(failure);
+    if (status == MCPC_OK && (source.failed || out->warnings.failed))
+        status = mcpc__fail_nomem(failure);
+    if (status != MCPC_OK)
+        mcpc__settings_list_dispose(out);
+    dispose_source(&source);
+    free(absolute);
+    return status;
+}
+
+void mcpc__settings_list_dispose(mcpc__settings_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        mcpc__settings_release(list->items[i]);
+    free((void *)list->items);
+    free(list->origin);
+    mcpc__strings_dispose(&list->warnings);
+    *list = (mcpc__settings_list){0};
+}

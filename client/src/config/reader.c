@@ -1,0 +1,184 @@
+/* Values of an entry, and messages that say where a wrong one stands. */
+#include "config/reader.h"
+
+#include "config/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Finding a line takes a pass over the text before it, and finding a key one over the entry. */
+enum { MOST_WARNINGS = 32, MOST_PLACED = 1000, LONGEST_KEY = 80 };
+
+bool mcpc__is_dialect(const mcpc__source *source, const char *name)
+{
+    return strcmp(source->dialect, name) == 0;
+}
+
+char *mcpc__checked(mcpc__source *source, char *made)
+{
+    source->failed |= !made;
+    return made;
+}
+
+/* Writes the way to a value, or to the mapping of a key: a wrong key may be a pasted credential. */
+static bool put_way(mcpc__buf *way, const mcps_value *from, const mcps_value *wanted)
+{
+    size_t size = way->size;
+
+    for (size_t i = 0; from != wanted && i < mcps_count(from); i++) {
+        const mcps_value *key = mcps_key_at(from, i);
+
+        if (key == wanted)
+            return true;
+        if (key)
+            mcpc__putf(way, "%s%.*s", size ? "." : "",
+                       MCPC__SHOW(mcpc__leading(mcps_text(key), LONGEST_KEY)));
+        else
+            mcpc__putf(way, "[%zu]", i);
+        if (put_way(way, mcps_at(from, i), wanted))
+            return true;
+        mcpc__truncate(way, size);
+    }
+    return from == wanted;
+}
+
+MCPC__PRINTF(3, 0)
+static char *describe(mcpc__reader *r, const mcps_value *value, const char *format, va_list args)
+{
+    mcpc__source *source = r->source;
+    mcpc__buf text = {0};
+    mcpc__buf way = {0};
+    size_t line = source->path && value && source->placed++ < MOST_PLACED
+                      ? mcps_doc_position(source->doc, value).line
+                      : 0;
+
+    if (line)
+        mcpc__putf(&text, "%s:%zu: ", source->path, line);
+    if (value && put_way(&way, r->entry, value) && way.size)
+        mcpc__putf(&text, "`%s` ", mcpc__str(&way).data);
+    else if (value)
+        mcpc__puts(&text, "the entry ");
+    mcpc__vputf(&text, format, args);
+    source->failed |= way.failed;
+    mcpc__buf_dispose(&way);
+    return mcpc__checked(source, mcpc__take(&text));
+}
+
+void mcpc__problem(mcpc__reader *r, const mcps_value *value, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (!r->settings->problem)
+        r->settings->problem = describe(r, value, format, args);
+    va_end(args);
+}
+
+void mcpc__warning(mcpc__reader *r, const mcps_value *value, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    if (r->settings->warnings.count < MOST_WARNINGS)
+        mcpc__strings_take(&r->settings->warnings, describe(r, value, format, args));
+    va_end(args);
+}
+
+const mcps_value *mcpc__field(const mcpc__reader *r, mcps_field field)
+{
+    return mcps_server_get(r->server, field);
+}
+
+const mcps_value *mcpc__own_key(const mcpc__reader *r, const char *dialect, const char *key)
+{
+    return mcpc__is_dialect(r->source, dialect) ? mcps_get(r->entry, key) : NULL;
+}
+
+bool mcpc__require_text(mcpc__reader *r, const mcps_value *value)
+{
+    mcps_str text = mcps_text(value);
+
+    if (!mcpc__is_string(value))
+        mcpc__problem(r, value, "must be a string%s",
+                      mcpc__is_given(value) && text.size ? "; put it in quotes" : "");
+    else if (mcpc__before(text, '\0').size < text.size)
+        mcpc__problem(r, value, "holds a NUL character");
+    else
+        return true;
+    return false;
+}
+
+char *mcpc__optional_text(mcpc__reader *r, const mcps_value *value)
+{
+    if (!mcpc__is_given(value) || !mcpc__require_text(r, value) || mcps_text(value).size == 0)
+        return NULL;
+    return mcpc__checked(r->source, mcpc__copy(mcps_text(value)));
+}
+
+bool mcpc__has_items(mcpc__reader *r, const mcps_value *value, mcps_kind kind)
+{
+    mcps_str text = mcps_text(value);
+
+    if (!mcpc__is_given(value) || (text.size == 0 && mcps_count(value) == 0))
+        return false;
+    if (mcps_kind_of(value) != kind)
+        mcpc__problem(r, value, "must be a %s", kind == MCPS_ARRAY ? "list" : "mapping");
+    return mcps_kind_of(value) == kind;
+}
+
+bool mcpc__says(const mcps_value *value, const char *word)
+{
+    return mcpc__is_string(value) &&
+           mcpc__same_folded(mcpc__trim(mcps_text(value)), mcps_cstr(word));
+}
+
+bool mcpc__boolish(const mcps_value *value, bool *out)
+{
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on"};
+
+    for (size_t i = 0; i < MCPC__COUNT(words); i++) {
+        if (mcpc__same_folded(mcpc__trim(mcps_text(value)), mcps_cstr(words[i]))) {
+            *out = i % 2 == 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool mcpc__switch(mcpc__reader *r, const mcps_value *value, bool otherwise)
+{
+    bool is_on = otherwise;
+
+    if (mcpc__is_given(value) && !mcpc__boolish(value, &is_on))
+        mcpc__warning(r, value, "is not a boolean, and counts as %s", otherwise ? "true" : "false");
+    return is_on;
+}
+
+bool mcpc__numeric(const mcps_value *value, double *out)
+{
+    mcps_str text = mcpc__trim(mcps_text(value));
+
+    return text.size && mcpc__read_number(text, out);
+}
+
+char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value)
+{
+    if (!mcpc__require_text(r, value))
+        return NULL;
+
+    char *written = mcpc__expand_home(mcpc__trim(mcps_text(value)));
+    char *path =
+        mcpc__checked(r->source, written ? mcpc__absolute(r->source->project, written) : NULL);
+
+    free(written);
+    if (!path || mcpc__is_regular_file(path))
+        return path;
+    mcpc__problem(r, value, "names no file");
+    free(path);
+    return NULL;
+}
+
+void mcpc__note_secret(mcpc__reader *r, mcps_str name, mcps_str value)
+{
+    r->source->failed |= mcps_redactor_add_named(r->settings->redactor, name, value) != MCPS_OK;
+}

@@ -1,0 +1,114 @@
+/* What the files that turn an entry into settings share. */
+#ifndef MCPC_CONFIG_READER_H
+#define MCPC_CONFIG_READER_H
+
+#include "base/json.h"
+#include "base/timers.h"
+#include "config/settings.h"
+
+#include <stdatomic.h>
+
+/* A config's model, which the settings of its servers keep alive. */
+typedef struct mcpc__model {
+    atomic_size_t references;
+    mcps_config *config;
+} mcpc__model;
+
+void mcpc__model_release(mcpc__model *model);
+
+/* One file, or one entry given as a value, while it is read. */
+typedef struct mcpc__source {
+    const mcpc__host *host;
+    const char *dialect;
+    const char *path; /* as the host wrote it; NULL for a value, as are the next two */
+    char *directory;
+    char *project; /* the folder that the file belongs to; NULL for a user's own file */
+    mcps_doc *doc;
+    mcps_doc *dotenv;
+    mcps_doc *gap_filler;
+    mcpc__model *model;
+    struct mcpc__reader *readers; /* by the server's index in the model */
+    size_t count;
+    size_t placed;     /* messages that were given a line */
+    mcpc__buf scratch; /* the value of the latest reference */
+    bool failed;       /* memory ran out */
+} mcpc__source;
+
+typedef struct mcpc__reader {
+    mcpc__source *source;
+    mcpc__settings *settings; /* NULL for an entry that is left out */
+    const mcps_server *server;
+    const mcps_value *entry;
+} mcpc__reader;
+
+/* ---- reader.c ---- */
+
+bool mcpc__is_dialect(const mcpc__source *source, const char *name);
+
+/* A message follows the place and the key of `value`, a part of the entry. It never quotes a value.
+ * Only the first problem is kept. */
+void mcpc__problem(mcpc__reader *r, const mcps_value *value, const char *format, ...)
+    MCPC__PRINTF(3, 4);
+void mcpc__warning(mcpc__reader *r, const mcps_value *value, const char *format, ...)
+    MCPC__PRINTF(3, 4);
+
+/* Notes it if `made` is NULL, and returns it. */
+char *mcpc__checked(mcpc__source *source, char *made);
+
+const mcps_value *mcpc__field(const mcpc__reader *r, mcps_field field);
+
+/* A key outside the model, which only one dialect has; NULL in any other. */
+const mcps_value *mcpc__own_key(const mcpc__reader *r, const char *dialect, const char *key);
+
+/* False, with a problem, unless the value is a string that a C string can hold. */
+bool mcpc__require_text(mcpc__reader *r, const mcps_value *value);
+
+/* A copy of such a string; NULL if it is absent, null or empty. */
+char *mcpc__optional_text(mcpc__reader *r, const mcps_value *value);
+
+/* False if the value is absent or empty, and with a problem if it is of another kind. */
+bool mcpc__has_items(mcpc__reader *r, const mcps_value *value, mcps_kind kind);
+
+/* False unless the value is a boolean, 0 or 1, or a word for one. */
+bool mcpc__boolish(const mcps_value *value, bool *out);
+
+/* The same with a default, and a warning for what is not understood. */
+bool mcpc__switch(mcpc__reader *r, const mcps_value *value, bool otherwise);
+
+/* False unless the value is a number, or a string that spells one. */
+bool mcpc__numeric(const mcps_value *value, double *out);
+
+/* True for a string that is `word`, trimmed and in any case. */
+bool mcpc__says(const mcps_value *value, const char *word);
+
+/* A path from the entry, with `~` expanded and taken from the project's folder. NULL, with a
+ * problem, unless it names a file. */
+char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value);
+
+/* Tells the redactor of a value that the entry does not hold itself. */
+void mcpc__note_secret(mcpc__reader *r, mcps_str name, mcps_str value);
+
+/* ---- variables.c ---- */
+
+bool mcpc__variable(const mcpc__source *source, mcps_str name, mcps_str *value);
+
+/* An mcps_resolve_fn over a source. */
+bool mcpc__resolve(void *source, const mcps_reference *reference, mcps_str *value);
+
+/* Returns why the file cannot be read, or NULL. */
+const char *mcpc__read_dotenv(mcps_doc **out, mcpc__source *source, const char *path);
+
+/* ---- The parts of an entry ---- */
+
+void mcpc__read_settings(mcpc__reader *r);
+void mcpc__read_process(mcpc__reader *r);
+void mcpc__read_remote(mcpc__reader *r);
+void mcpc__read_credentials(mcpc__reader *r);
+void mcpc__read_limits(mcpc__reader *r);
+void mcpc__read_policy(mcpc__reader *r);
+void mcpc__compute_hashes(mcpc__reader *r);
+
+bool mcpc__has_header(const mcpc__settings *settings, mcps_str name);
+void mcpc__policy_free(struct mcpc__tool_policy *policy);
+
+#endif

@@ -1,0 +1,175 @@
+/* The values of a config's references. */
+#include "config/reader.h"
+
+#include "base/files.h"
+#include "config/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 512, SHOWN_NAME = 80, LARGEST_FILE = 1 << 20 };
+
+static bool look_in_list(const mcpc__strings *pairs, mcps_str name, mcps_str *value)
+{
+    for (size_t i = pairs->count; i > 0; i--) {
+        mcps_str pair = mcps_cstr(pairs->items[i - 1]);
+
+        if (mcpc__same(mcpc__before(pair, '='), name)) {
+            *value = mcpc__from(pair, name.size + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool look_in_file(const mcps_doc *file, const char *name, mcps_str *value)
+{
+    const mcps_value *found = file ? mcps_get(mcps_doc_root(file), name) : NULL;
+
+    *value = mcps_text(found);
+    return found != NULL;
+}
+
+static bool look_in_process(const char *name, mcps_str *value)
+{
+    const char *found = strchr(name, '=') ? NULL : getenv(name);
+
+    *value = mcps_cstr(found);
+    return found != NULL;
+}
+
+bool mcpc__variable(const mcpc__source *source, mcps_str name, mcps_str *value)
+{
+    char terminated[LONGEST_NAME];
+
+    if (name.size == 0 || name.size >= sizeof terminated || memchr(name.data, '\0', name.size))
+        return false;
+    memcpy(terminated, name.data, name.size);
+    terminated[name.size] = '\0';
+    return look_in_list(&source->host->variables, name, value) ||
+           look_in_file(source->dotenv, terminated, value) ||
+           look_in_list(&source->host->secrets, name, value) ||
+           look_in_process(terminated, value) ||
+           look_in_file(source->gap_filler, terminated, value);
+}
+
+static bool look_up(void *source, mcps_str name, mcps_str *value)
+{
+    return mcpc__variable(source, name, value);
+}
+
+const char *mcpc__read_dotenv(mcps_doc **out, mcpc__source *source, const char *path)
+{
+    mcpc__buf bytes = {0};
+    mcps_doc *file = NULL;
+    int error = mcpc__read_file(&bytes, path, MCPS_MAX_CONFIG_BYTES);
+    mcps_status status = error ? MCPS_OK
+                               : mcps_read_dotenv(&file, mcpc__str(&bytes),
+                                                  &(mcps_variables){look_up, source}, NULL, NULL);
+
+    *out = file;
+    source->failed |= error == ENOMEM || status == MCPS_ERR_NOMEM;
+    mcpc__buf_dispose(&bytes);
+    return error ? strerror(error) : status != MCPS_OK ? mcps_status_text(status) : NULL;
+}
+
+static bool put_editor_variable(mcpc__buf *value, mcpc__source *source, mcps_str name)
+{
+    bool is_base = mcpc__is(name, "workspaceFolderBasename");
+    char *path = NULL;
+
+    if (mcpc__is(name, "userHome"))
+        path = mcpc__home();
+    else if (is_base || mcpc__is(name, "workspaceFolder") || mcpc__is(name, "workspaceRoot") ||
+             (mcpc__is(name, "cwd") && !mcpc__is_dialect(source, "hermes")))
+        path = mcpc__absolute(source->project, "");
+    else if (mcpc__is(name, "pathSeparator") || mcpc__is(name, "/"))
+        path = mcpc__copy(mcps_cstr("/"));
+    else
+        return false;
+    mcpc__checked(source, path);
+    mcpc__put(value, is_base ? mcpc__last_name(mcps_cstr(path)) : mcps_cstr(path));
+    free(path);
+    return true;
+}
+
+static bool resolve_file(mcpc__reader *r, const mcps_reference *reference, mcps_str *value)
+{
+    mcpc__source *source = r->source;
+    char *written = mcpc__expand_home(reference->name);
+    char *path = mcpc__checked(source, written ? mcpc__absolute(source->directory, written) : NULL);
+    int error = path && mcpc__is_regular_file(path)
+                    ? mcpc__read_file(&source->scratch, path, LARGEST_FILE)
+                    : ENOENT;
+
+    if (error && path)
+        mcpc__problem(r, reference->string, "takes a value from %s: %s", path, strerror(error));
+    *value = mcpc__trim(mcpc__str(&source->scratch));
+    if (!error)
+        mcpc__note_secret(r, mcpc__last_name(reference->name), *value);
+    free(written);
+    free(path);
+    return !error;
+}
+
+/* What a client would ask its user or its editor for, the host gives as a variable. */
+static bool resolve_from_host(mcpc__reader *r, const mcps_reference *reference, mcps_str *value)
+{
+    mcpc__buf *name = &r->source->scratch;
+
+    mcpc__puts(name, reference->kind == MCPS_REFERENCE_INPUT ? "input:" : "");
+    mcpc__put(name, reference->name);
+    if (look_in_list(&r->source->host->variables, mcpc__str(name), value)) {
+        mcpc__note_secret(r, reference->name, *value);
+        return true;
+    }
+    mcpc__truncate(name, 0);
+    if (reference->kind == MCPS_REFERENCE_EDITOR &&
+        put_editor_variable(name, r->source, reference->name)) {
+        *value = mcpc__str(name);
+        return true;
+    }
+    mcpc__problem(
+        r, reference->string,
+        "refers to `%s%.*s`, which only its own client can supply; set a variable of that "
+        "name (mcp-client: --var NAME=VALUE)",
+        reference->kind == MCPS_REFERENCE_INPUT ? "input:" : "",
+        MCPC__SHOW(mcpc__leading(reference->name, SHOWN_NAME)));
+    return false;
+}
+
+static bool resolve_variable(mcpc__reader *r, const mcps_reference *reference, mcps_str *value)
+{
+    mcpc__source *source = r->source;
+
+    if (mcpc__variable(source, reference->name, value)) {
+        mcpc__note_secret(r, reference->name, *value);
+        return true;
+    }
+    /* Later versions of Hermes have the editors' variables too. */
+    if (mcpc__is_dialect(source, "hermes") &&
+        put_editor_variable(&source->scratch, source, reference->name)) {
+        *value = mcpc__str(&source->scratch);
+        return true;
+    }
+    /* In `${NAME:-text}`, which Hermes takes for a name, the text may be a credential. */
+    if (!reference->has_default && mcps_server_is_enabled(r->server))
+        mcpc__warning(r, reference->string, "refers to `%.*s%s`, which is not set",
+                      MCPC__SHOW(mcpc__leading(mcpc__before(reference->name, ':'), SHOWN_NAME)),
+                      memchr(reference->name.data, ':', reference->name.size) ? ":..." : "");
+    return false;
+}
+
+bool mcpc__resolve(void *source, const mcps_reference *reference, mcps_str *value)
+{
+    mcpc__reader *r = &((mcpc__source *)source)->readers[reference->server];
+
+    mcpc__truncate(&r->source->scratch, 0);
+    if (!r->settings)
+        return false;
+    if (reference->kind == MCPS_REFERENCE_ENVIRONMENT)
+        return resolve_variable(r, reference, value);
+    return reference->kind == MCPS_REFERENCE_FILE ? resolve_file(r, reference, value)
+                                                  : resolve_from_host(r, reference, value);
+}
