@@ -1,6 +1,8 @@
 /* The pipeline, and the edits that it records. */
 #include "schema/steps.h"
 
+#include "schema/reach.h"
+
 /* A step can uncover work for an earlier one, but only in contrived schemas more than once. */
 enum { MAX_ROUNDS = 16 };
 
@@ -24,20 +26,35 @@ const mcps_value *mcps__pass_walk(mcps__pass *pass, mcps__visitor visit)
     return mcps__walk(pass->doc, pass->root, pass->root_path, visit, pass);
 }
 
+static bool is_in_contrary_target(mcps__pass *pass, const mcps__node *node)
+{
+    const uint64_t contrary = MCPS__KW(NOT) | MCPS__KW(IF) | MCPS__KW(ONE_OF) | MCPS__KW(CONTAINS);
+
+    if (!(pass->keywords & MCPS__KW(REF)) || !(pass->keywords & contrary))
+        return false;
+    if (pass->surveyed != pass->root) {
+        pass->surveyed = pass->root;
+        pass->contrary_targets.size = 0;
+        mcps__find_contrary_targets(&pass->contrary_targets, pass->doc, pass->root);
+    }
+    while (node && !mcps__set_has(&pass->contrary_targets, node->original))
+        node = node->parent;
+    return node != NULL;
+}
+
 void mcps__note_edit(mcps__pass *pass, mcps__node *node, mcps_loss loss, const char *summary)
 {
     const mcps__path *path = node ? mcps__node_path(pass->doc, node) : pass->root_path;
 
+    if (loss == MCPS_LOSS_NARROWER && is_in_contrary_target(pass, node))
+        loss = MCPS_LOSS_LOSSY;
     MCPS__PUSH(&pass->doc->edits, mcps_edit,
                {path, pass->rule, summary, loss, &pass->doc->allocator});
 }
 
 mcps_loss mcps__loss_at(const mcps__node *node, mcps_loss loss)
 {
-    for (; loss == MCPS_LOSS_NARROWER && node->parent; node = node->parent)
-        if (mcps__in(mcps_text(node->via), "not if oneOf"))
-            return MCPS_LOSS_LOSSY;
-    return loss;
+    return loss == MCPS_LOSS_NARROWER && mcps__is_contrary(node) ? MCPS_LOSS_LOSSY : loss;
 }
 
 static const mcps_value *gather_keywords(void *user, mcps__node *node)
@@ -53,6 +70,10 @@ static unsigned triggered_steps(mcps__pass *pass, unsigned steps)
     for (size_t i = 0; i < MCPS__COUNT(pipeline); i++)
         if (pipeline[i].triggers && !(pass->keywords & pipeline[i].triggers))
             steps &= ~pipeline[i].flag;
+    /* Repairs move no schema. */
+    if ((pass->keywords & (MCPS__KW(REF) | MCPS__KW(DYNAMIC_REF))) &&
+        mcps__has_hidden_pointer(pass->doc, pass->root))
+        steps &= MCPS_STEP_REPAIR_OBJECTS;
     return steps;
 }
 
@@ -76,6 +97,7 @@ mcps_status mcps__normalize_into(mcps_doc *doc, const mcps_value **schema,
         .root = *schema,
         .nullable_hint = !(steps & MCPS_NO_NULLABLE_HINT),
         .marked = mcps__buf_make(&doc->allocator),
+        .contrary_targets = mcps__buf_make(&doc->allocator),
     };
     int rounds = 0;
 
@@ -85,6 +107,7 @@ mcps_status mcps__normalize_into(mcps_doc *doc, const mcps_value **schema,
         run_round(&pass, steps);
     } while (pass.root != *schema && ++rounds < MAX_ROUNDS);
     mcps__doc_absorb(doc, &pass.marked);
+    mcps__doc_absorb(doc, &pass.contrary_targets);
     if (doc->out_of_memory)
         return MCPS_ERR_NOMEM;
     return rounds < MAX_ROUNDS ? MCPS_OK : MCPS_ERR_LIMIT;

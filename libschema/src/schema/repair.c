@@ -1,6 +1,8 @@
 /* Step 4: objects get their `type` and `properties`, and `required` names only what is declared. */
 #include "schema/steps.h"
 
+#include "schema/reach.h"
+
 /* Signs that an untyped node may describe something other than an object. */
 #define OTHER_SHAPES                                                                               \
     (MCPS__KW(ENUM) | MCPS__KW(CONST) | MCPS__KW(ITEMS) | MCPS__KW(REF) | MCPS__KW(ANY_OF) |       \
@@ -71,7 +73,9 @@ static const mcps_value *repair(void *user, mcps__node *node)
     if (needs_type(node)) {
         schema = mcps__with(pass->doc, schema, "type", mcps__new_literal(pass->doc, "object"));
         /* A call's arguments are always an object, so at the root this excludes nothing. */
-        mcps__note_edit(pass, node, node->parent ? MCPS_LOSS_NARROWER : MCPS_LOSS_EXACT,
+        bool narrows = node->parent || mcps__refers_to_root(pass->doc, pass->root);
+
+        mcps__note_edit(pass, node, narrows ? MCPS_LOSS_NARROWER : MCPS_LOSS_EXACT,
                         "added the type object");
     } else if (!mcps__string_is(MCPS__AT(node, TYPE), "object")) {
         return schema;

@@ -1,0 +1,167 @@
+#include "arguments.h"
+
+#include "fuzz/grammar.h"
+#include "fuzz/sound.h"
+#include "schema/links.h"
+#include "schema/shape.h"
+
+enum { MOST_VOICES = 16, MOST_VALUES = 100, MOST_ITEMS = 4, ODDS_OF_A_STRAY = 24 };
+
+typedef struct sampler {
+    mcps_doc *doc;
+    mcpl_dice *dice;
+    mcps__links links;
+    size_t values;
+} sampler;
+
+/* The schemas that one value is made to fit. */
+typedef struct voices {
+    mcps__ref schemas[MOST_VOICES];
+    size_t count;
+} voices;
+
+static const mcps_value *any_of(sampler *s, const mcps_value *container)
+{
+    return mcps_at(container, mcpl_roll(s->dice, mcps_count(container)));
+}
+
+static void add(sampler *s, voices *v, const mcps_value *schema)
+{
+    if (!mcps__is_object(schema) || v->count == MOST_VOICES)
+        return;
+    v->schemas[v->count++] = schema;
+    add(s, v, mcps__follow(&s->links, mcps_get(schema, "$ref")));
+    add(s, v, any_of(s, mcps_get(schema, "anyOf")));
+    add(s, v, any_of(s, mcps_get(schema, "oneOf")));
+    for (size_t i = 0; i < mcps_count(mcps_get(schema, "allOf")); i++)
+        add(s, v, mcps_at(mcps_get(schema, "allOf"), i));
+    if (mcps_get(schema, "if"))
+        add(s, v, mcps_get(schema, mcpl_one_in(s->dice, 2) ? "then" : "else"));
+}
+
+static const mcps_value *first_said(const voices *v, const char *keyword)
+{
+    for (size_t i = 0; i < v->count; i++)
+        if (mcps_get(v->schemas[i], keyword))
+            return mcps_get(v->schemas[i], keyword);
+    return NULL;
+}
+
+static const mcps_value *sample(sampler *s, const voices *v);
+
+static void add_member(sampler *s, mcps__buf *members, const voices *v, const mcps_value *name)
+{
+    voices child = {0};
+
+    for (size_t i = 0; i < v->count; i++) {
+        const mcps__member *declared = mcps__find_key(mcps_get(v->schemas[i], "properties"), name);
+
+        add(s, &child,
+            declared ? declared->value : mcps_get(v->schemas[i], "additionalProperties"));
+    }
+    if (mcps__is_string(name))
+        MCPS__PUSH(members, mcps__member, {name, sample(s, &child)});
+}
+
+static const mcps_value *sample_object(sampler *s, const voices *v)
+{
+    mcps__buf members = mcps__buf_make(NULL);
+
+    for (size_t i = 0; i < v->count; i++) {
+        const mcps_value *properties = mcps_get(v->schemas[i], "properties");
+        const mcps_value *required = mcps_get(v->schemas[i], "required");
+
+        for (size_t p = 0; p < mcps_count(required); p++)
+            if (!mcpl_one_in(s->dice, ODDS_OF_A_STRAY))
+                add_member(s, &members, v, mcps_at(required, p));
+        for (size_t p = 0; p < mcps_count(properties); p++)
+            if (mcpl_one_in(s->dice, 2))
+                add_member(s, &members, v, mcps_key_at(properties, p));
+    }
+    if (!mcps__is_false(first_said(v, "additionalProperties")) && mcpl_one_in(s->dice, 3))
+        add_member(s, &members, v,
+                   mcpl_invent(s->doc, s->dice, mcpl_one_in(s->dice, 2) ? "@W" : "'x-a'", NULL));
+    return mcps__take_object(s->doc, &members);
+}
+
+static const mcps_value *sample_array(sampler *s, const voices *v)
+{
+    mcps__buf items = mcps__buf_make(NULL);
+
+    for (size_t index = 0, count = mcpl_roll(s->dice, MOST_ITEMS); index < count; index++) {
+        voices child = {0};
+
+        for (size_t i = 0; i < v->count; i++) {
+            const mcps_value *rest = mcps_get(v->schemas[i], "items");
+            const mcps_value *leading =
+                mcps__is_array(rest) ? rest : mcps_get(v->schemas[i], "prefixItems");
+
+            add(s, &child, index < mcps_count(leading) ? mcps_at(leading, index) : rest);
+        }
+        MCPS__PUSH(&items, mcps__ref, sample(s, &child));
+    }
+    return mcps__take_array(s->doc, &items);
+}
+
+static const mcps_value *sample(sampler *s, const voices *v)
+{
+    static const char *const bounds[] = {"minimum", "maximum", "exclusiveMinimum",
+                                         "exclusiveMaximum", "multipleOf"};
+    /* Some targets take a value of any type as JSON text. */
+    static const char *const strings[] = {"@W", "@W", "'12'", "'{}'", "'[1]'", "'\\'a\\''"};
+    unsigned types = MCPS__T_ANY;
+    unsigned type = 0;
+
+    if (++s->values > MOST_VALUES || mcpl_one_in(s->dice, ODDS_OF_A_STRAY))
+        return mcpl_invent(s->doc, s->dice, "@V", NULL);
+    if (first_said(v, "const"))
+        return first_said(v, "const");
+    if (mcps_count(first_said(v, "enum")))
+        return any_of(s, first_said(v, "enum"));
+    for (size_t i = 0; i < v->count; i++)
+        types &= mcps__types_of(v->schemas[i]);
+    for (size_t skip = mcpl_roll(s->dice, mcps__count_types(types)) + 1; skip > 0; skip--)
+        type = mcps__take_type(&types);
+    if (type == MCPS__T_OBJECT || (types && first_said(v, "properties") && mcpl_one_in(s->dice, 2)))
+        return sample_object(s, v);
+    if (type == MCPS__T_ARRAY)
+        return sample_array(s, v);
+    if (type & MCPS__T_NUMBER) {
+        const mcps_value *bound = first_said(v, MCPL_PICK(s->dice, bounds));
+
+        return bound ? bound : mcpl_invent(s->doc, s->dice, "@N", NULL);
+    }
+    if (type == MCPS__T_STRING)
+        return mcpl_invent(s->doc, s->dice, MCPL_PICK(s->dice, strings), NULL);
+    return type != MCPS__T_BOOLEAN ? &mcps__null
+           : mcpl_roll(s->dice, 2) ? &mcps__true
+                                   : &mcps__false;
+}
+
+const mcps_value *fuzz_arguments(mcps_doc *doc, mcpl_dice *dice, const mcps_value *schema)
+{
+    sampler s = {doc, dice, {doc, schema}};
+    voices root = {0};
+
+    add(&s, &root, schema);
+    return sample_object(&s, &root);
+}
+
+mcps_validator *fuzz_validator(mcps_doc *doc, const mcps_value *schema)
+{
+    mcps_validator *validator = NULL;
+
+    if (schema && !mcpl_loops_in_place(doc, schema))
+        REQUIRE(mcps_validator_new(&validator, doc, schema, MCPS_DRAFT_2020_12, NULL, NULL) !=
+                MCPS_ERR_NOMEM);
+    return validator;
+}
+
+fuzz_verdict fuzz_validate(const mcps_validator *validator, const mcps_value *instance)
+{
+    bool valid;
+
+    if (!validator || mcps_validate(&valid, NULL, validator, instance, NULL) != MCPS_OK)
+        return FUZZ_NO_VERDICT;
+    return valid ? FUZZ_VALID : FUZZ_INVALID;
+}

@@ -1,0 +1,160 @@
+/* Finding the tools in a dump, normalizing their schemas, and writing the dump again. */
+#include "arguments.h"
+
+#include "fuzz/parameters.h"
+
+#include <mcpschema/jansson.h>
+
+static mcps_loss worst_loss(const mcps_doc *result)
+{
+    mcps_loss worst = MCPS_LOSS_EXACT;
+    const mcps_edit *edit;
+
+    for (size_t i = 0; (edit = mcps_edit_at(result, i)) != NULL; i++) {
+        mcps__buf pointer = mcps__buf_make(NULL);
+
+        REQUIRE(mcps_edit_pointer(edit, mcps__buf_sink(&pointer)) == MCPS_OK);
+        REQUIRE(*mcps_edit_rule(edit) && *mcps_edit_summary(edit));
+        mcps__buf_dispose(&pointer);
+        worst = mcps_edit_loss(edit) > worst ? mcps_edit_loss(edit) : worst;
+    }
+    return worst;
+}
+
+static void require_true_label(mcps_doc *result, const mcps_validator *before,
+                               const mcps_validator *after, const mcps_value *schema,
+                               mcpl_dice *dice)
+{
+    mcps_loss loss = worst_loss(result);
+
+    for (int i = 0; loss < MCPS_LOSS_LOSSY && i < FUZZ_CALLS; i++) {
+        const mcps_value *call = fuzz_arguments(result, dice, i % 2 ? schema : result->root);
+        fuzz_verdict was = fuzz_validate(before, call);
+        fuzz_verdict is = fuzz_validate(after, call);
+
+        fuzz_working_on(mcps_loss_name(loss), call);
+        REQUIRE(was != FUZZ_INVALID || is != FUZZ_VALID);
+        REQUIRE(was != FUZZ_VALID || is != FUZZ_INVALID || loss == MCPS_LOSS_NARROWER);
+    }
+    fuzz_working_on(NULL, NULL);
+}
+
+static void require_still_valid(mcps_doc *result, const mcps_value *schema, mcpl_dice *dice)
+{
+    mcps_validator *before = fuzz_validator(result, schema);
+    mcps_validator *after = before ? fuzz_validator(result, result->root) : NULL;
+
+    REQUIRE(!before || after);
+    if (before) {
+        REQUIRE(!mcpl_lost_parameter(result, schema, result->root));
+        require_true_label(result, before, after, schema, dice);
+    }
+    mcps_validator_free(after);
+    mcps_validator_free(before);
+}
+
+static void require_unchanged_through_jansson(const mcps_value *schema, unsigned steps)
+{
+    json_t *input = NULL;
+    json_t *output = NULL;
+    json_t *edits = NULL;
+
+    if (mcps_to_jansson(&input, schema) == MCPS_OK) {
+        json_t *copy = json_deep_copy(input);
+        mcps_status status = mcps_normalize_jansson(&output, &edits, input, steps);
+
+        REQUIRE(status == MCPS_OK || status == MCPS_ERR_LIMIT);
+        REQUIRE(json_equal(input, copy));
+        REQUIRE(!output || (output == input) == (json_array_size(edits) == 0));
+        json_decref(copy);
+    }
+    json_decref(edits);
+    json_decref(output);
+    json_decref(input);
+}
+
+static void check_schema(mcps_doc *tool, mcpl_dice *dice)
+{
+    const mcps_value *schema = mcps_tool_schema(tool->root);
+    unsigned steps =
+        mcpl_one_in(dice, 4) ? (unsigned)mcpl_roll(dice, MCPS_STEPS_BASIC) : MCPS_STEPS_BASIC;
+    mcps_doc *once;
+    mcps_doc *twice;
+
+    if (!schema || mcps_normalize(&once, tool, schema, steps) != MCPS_OK)
+        return;
+    REQUIRE(mcps_normalize(&twice, once, once->root, steps) == MCPS_OK);
+    REQUIRE(twice->root == once->root && !mcps_edit_at(twice, 0));
+    REQUIRE((once->root != schema) == (mcps_edit_at(once, 0) != NULL));
+    if (once->root != schema)
+        require_still_valid(once, schema, dice);
+    if (mcpl_one_in(dice, 4))
+        require_unchanged_through_jansson(schema, steps);
+    fuzz_require_unchanged(tool, mcps_spelling(tool->root));
+    mcps_doc_release(twice);
+    mcps_doc_release(once);
+}
+
+static mcps_status normalize(void *user, mcps_doc **out, size_t index, mcps_doc *tool,
+                             const mcps_error *error)
+{
+    (void)user, (void)index;
+    REQUIRE(tool || (error && error->message[0]));
+    if (tool)
+        REQUIRE(mcps_tool_normalize(out, tool, mcps_doc_root(tool), MCPS_STEPS_BASIC) !=
+                MCPS_ERR_NOMEM);
+    return MCPS_OK;
+}
+
+static void require_normalized_twin(const mcps_dump *before, const mcps_dump *after, size_t index)
+{
+    mcps_doc *tool;
+    mcps_doc *wanted = NULL;
+    mcps_doc *found;
+
+    if (mcps_dump_tool(&tool, before, index, NULL) == MCPS_OK)
+        normalize(NULL, &wanted, index, tool, NULL);
+    /* A repair at the nesting limit may take a tool past it. */
+    if (mcps_dump_tool(&found, after, index, NULL) != MCPS_ERR_LIMIT && wanted)
+        REQUIRE(mcps_equal(mcps_doc_root(wanted), mcps_doc_root(found)));
+    mcps_doc_release(found);
+    mcps_doc_release(wanted);
+    mcps_doc_release(tool);
+}
+
+static void require_rewritten(const mcps_dump *dump, bool compact)
+{
+    char hex[MCPS_FINGERPRINT_SIZE];
+    mcps__buf text = mcps__buf_make(NULL);
+    mcps_dump *again;
+
+    REQUIRE(mcps_dump_rewrite(dump, compact, normalize, NULL, mcps__buf_sink(&text)) == MCPS_OK);
+    REQUIRE(mcps_dump_read(&again, mcps__buf_text(&text), 0, NULL, NULL) == MCPS_OK);
+    REQUIRE(mcps_dump_count(again) == mcps_dump_count(dump));
+    for (size_t i = 0; i < mcps_dump_count(dump); i++)
+        require_normalized_twin(dump, again, i);
+    REQUIRE(mcps_dump_fingerprint(hex, again) == MCPS_OK);
+    mcps_dump_free(again);
+    mcps__buf_dispose(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    mcpl_dice dice = fuzz_dice(fuzz_text(data, size));
+    mcps_dump *dump;
+    mcps_error error;
+
+    fuzz_require_explained(
+        mcps_dump_read(&dump, fuzz_text(data, size), MCPS_READ_BORROW, NULL, &error), &error);
+    if (dump)
+        require_rewritten(dump, mcpl_one_in(&dice, 2));
+    for (size_t i = 0; dump && i < mcps_dump_count(dump); i++) {
+        mcps_doc *tool;
+
+        if (mcps_dump_tool(&tool, dump, i, NULL) == MCPS_OK)
+            check_schema(tool, &dice);
+        mcps_doc_release(tool);
+    }
+    mcps_dump_free(dump);
+    return 0;
+}

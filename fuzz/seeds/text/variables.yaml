@@ -1,0 +1,6 @@
+mcp_servers:
+  a:
+    url: " https://${HOST}/mcp"
+    trust: full
+    timeout: 5
+    headers: {Authorization: "Bearer hunter2${env:TOKEN}"}
