@@ -68,8 +68,7 @@ void mcps__fit_array(mcps__site *site)
         const mcps_value *rest = MCPS__VALUE(site, UNEVALUATED_ITEMS);
 
         mcps__site_edit(site, MCPS__FAULT_ARRAY_ITEMS,
-                        rest && (site->node.present & MCPS__APPLICATORS) ? MCPS_LOSS_NARROWER
-                                                                         : MCPS_LOSS_EXACT,
+                        mcps__cost_of_evaluating(site, MCPS__KW_UNEVALUATED_ITEMS),
                         "added items that accept anything");
         mcps__site_set(site, MCPS__KW_ITEMS, rest ? rest : &mcps__empty_object);
     }

@@ -1,6 +1,8 @@
 /* Malformed keywords, and the spellings of older drafts. */
 #include "target/rewrite.h"
 
+#include "validate/dialect.h"
+
 #define K MCPS__KW
 
 static void upgrade_bound(mcps__site *site, mcps__keyword exclusive, mcps__keyword inclusive)
@@ -34,6 +36,20 @@ static void upgrade_items(mcps__site *site)
         mcps__site_set(site, MCPS__KW_PREFIX_ITEMS, positions);
     if (rest)
         mcps__site_set(site, MCPS__KW_ITEMS, rest);
+}
+
+/* What an older draft does not know was ignored, and comes to count. */
+static void note_woken_keywords(mcps__site *site)
+{
+    uint64_t woken = site->node.present & MCPS__CONSTRAINTS &
+                     mcps__draft_keywords(MCPS_DRAFT_2020_12) &
+                     ~mcps__draft_keywords(site->r->subject.draft);
+    bool loosens =
+        (woken & K(MIN_CONTAINS)) || ((woken & K(PREFIX_ITEMS)) && MCPS__VALUE(site, ITEMS));
+
+    if (woken)
+        mcps__site_edit(site, MCPS__FAULT_MALFORMED, loosens ? MCPS_LOSS_LOSSY : MCPS_LOSS_NARROWER,
+                        "took the keywords of a later draft at their word");
 }
 
 static void upgrade_dependencies(mcps__site *site)
@@ -138,6 +154,7 @@ void mcps__fit_dialect(mcps__site *site)
         return;
     }
     if (r->upgrades) {
+        note_woken_keywords(site);
         upgrade_bound(site, MCPS__KW_EXCLUSIVE_MINIMUM, MCPS__KW_MINIMUM);
         upgrade_bound(site, MCPS__KW_EXCLUSIVE_MAXIMUM, MCPS__KW_MAXIMUM);
         upgrade_items(site);

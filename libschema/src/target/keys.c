@@ -74,8 +74,7 @@ static const mcps_value *with_new_keys(mcps__site *site, const mcps_value *value
                                  : mcps__take_object(site->r->doc, &parts);
 }
 
-/* True if `patternProperties` may speak of one of the old or new names. */
-static bool any_pattern_takes(mcps__site *site, const mcps_value *keys)
+bool mcps__any_pattern_takes(mcps__site *site, const mcps_value *keys)
 {
     enum { MOST_TRIES = 256, MOST_STEPS = 1000000 };
     const mcps_value *patterns = MCPS__VALUE(site, PATTERN_PROPERTIES);
@@ -87,6 +86,9 @@ static bool any_pattern_takes(mcps__site *site, const mcps_value *keys)
             return true;
 
         mcps__member names = keys->members[i / 2 % keys->size];
+        if (i % 2 == 0 && !mcps__is_string(names.value))
+            continue;
+
         mcps_status status = mcps__pattern_matches(
             &matches, &site->r->pattern_steps, mcps_text(mcps_key_at(patterns, i / 2 / keys->size)),
             mcps_text(i % 2 ? names.key : names.value), &site->r->doc->allocator);
@@ -124,9 +126,10 @@ void mcps__rename_keys(mcps__site *site)
         child.origin = source ? source->value->span.data : site->origin;
         MCPS__EDIT(source ? &child : site, PROPERTY_NAME, MAPPED, "renamed a property");
     }
-    mcps__site_note(
-        site, MCPS__FAULT_PROPERTY_NAME,
-        K(PROPERTY_NAMES) | K(ENUM) | K(CONST) | K(DEFAULT) | K(EXAMPLES) |
-            (any_pattern_takes(site, keys) ? K(PATTERN_PROPERTIES) | K(ADDITIONAL_PROPERTIES) : 0));
+    mcps__site_note(site, MCPS__FAULT_PROPERTY_NAME,
+                    K(PROPERTY_NAMES) | K(ENUM) | K(CONST) | K(DEFAULT) | K(EXAMPLES) |
+                        (mcps__any_pattern_takes(site, keys)
+                             ? K(PATTERN_PROPERTIES) | K(ADDITIONAL_PROPERTIES)
+                             : 0));
     mcps__site_map(site, "keys", keys);
 }

@@ -64,7 +64,8 @@ static void fit_undeclared(mcps__site *site)
     if (!additional && !mcps__site_properties(site)->size && site->node.parent && site->r->closes)
         mcps__site_set(site, MCPS__KW_ADDITIONAL_PROPERTIES, &mcps__true);
     mcps__site_edit(site, MCPS__FAULT_UNDECLARED,
-                    mcps__is_false(additional) || MCPS__VALUE(site, PATTERN_PROPERTIES)
+                    mcps__is_false(additional) || MCPS__VALUE(site, PATTERN_PROPERTIES) ||
+                            (!additional && MCPS__VALUE(site, UNEVALUATED_PROPERTIES))
                         ? MCPS_LOSS_LOSSY
                         : MCPS_LOSS_EXACT,
                     "declared the required names that had no schema");
@@ -148,6 +149,13 @@ static void gather_free_keys(mcps__site *site)
 
     const mcps_value *name = mcps__take_string(doc, &text);
     MCPS__EDIT(site, MAP, MAPPED, "gathered the free keys under one more property");
+    /* These speak of the declared properties too. */
+    if (mcps__site_properties(site)->size)
+        mcps__site_note(site, MCPS__FAULT_MAP,
+                        K(PROPERTY_NAMES) |
+                            (mcps__any_pattern_takes(site, mcps__site_properties(site))
+                                 ? K(PATTERN_PROPERTIES)
+                                 : 0));
     mcps__site_drop(site, OF_FREE_KEYS);
     mcps__site_set(site, MCPS__KW_PROPERTIES,
                    mcps__with(doc, mcps__site_properties(site), mcps_text(name).data, map));
@@ -164,6 +172,8 @@ static void close_object(mcps__site *site)
     if (!was_closed)
         mcps__site_edit(site, MCPS__FAULT_OPEN_OBJECT,
                         in_effect ? MCPS_LOSS_EXACT : MCPS_LOSS_NARROWER, "closed the object");
+    else if (MCPS__VALUE(site, UNEVALUATED_PROPERTIES))
+        MCPS__EDIT(site, OPEN_OBJECT, EXACT, "removed keywords that constrain nothing");
     mcps__site_drop(site, K(UNEVALUATED_PROPERTIES));
     mcps__site_note(site, MCPS__FAULT_MAP, K(PATTERN_PROPERTIES) | K(PROPERTY_NAMES));
     mcps__site_set(site, MCPS__KW_PROPERTIES, mcps__site_properties(site));
@@ -181,8 +191,14 @@ static void fit_free_keys(mcps__site *site)
 
     if (!site->r->is_typed) {
         if (MCPS__HAS(site, MAP)) {
-            MCPS__EDIT(site, MAP, EXACT, "said that the object takes any keys");
-            mcps__site_set(site, MCPS__KW_ADDITIONAL_PROPERTIES, &mcps__true);
+            /* `unevaluatedProperties` would find nothing left to judge. */
+            const mcps_value *rest = MCPS__VALUE(site, UNEVALUATED_PROPERTIES);
+
+            mcps__site_edit(site, MCPS__FAULT_MAP,
+                            mcps__cost_of_evaluating(site, MCPS__KW_UNEVALUATED_PROPERTIES),
+                            rest ? "said which other keys the object takes"
+                                 : "said that the object takes any keys");
+            mcps__site_set(site, MCPS__KW_ADDITIONAL_PROPERTIES, rest ? rest : &mcps__true);
         }
     } else if (is_map && (site->r->closes || says_what)) {
         make_pairs(site);
@@ -245,6 +261,9 @@ void mcps__finish_object(mcps__site *site)
         return;
     if (MCPS__MENDS(site, BOOLEAN))
         drop_impossible_properties(site);
+    /* With its last property gone, the object may now be one of free keys. */
+    if (!site->r->is_typed && !mcps__site_is_void(site) && !mcps__site_properties(site)->size)
+        fit_free_keys(site);
     if (MCPS__MENDS(site, OPTIONAL) && !mcps__site_is_void(site))
         mcps__require_all(site);
 }

@@ -74,8 +74,16 @@ static void merge_all_of(mcps__site *site)
 
     MCPS__EDIT(site, KEYWORD, EXACT, "merged the parts of allOf");
     mcps__site_drop(site, K(ALL_OF));
-    for (size_t i = 0; i < mcps_count(parts) && !mcps__site_is_void(site); i++)
-        mcps__merge(site, mcps__expand(site, mcps_at(parts, i)));
+    for (size_t i = 0; i < mcps_count(parts) && !mcps__site_is_void(site); i++) {
+        const mcps_value *part = mcps__expand(site, mcps_at(parts, i));
+
+        /* It would come to see what the later parts evaluate. */
+        if (i + 1 < parts->size &&
+            (mcps_get(part, "unevaluatedProperties") || mcps_get(part, "unevaluatedItems")))
+            MCPS__EDIT(site, KEYWORD, LOSSY,
+                       "merged schemas whose constraints cannot be said in one");
+        mcps__merge(site, part);
+    }
 }
 
 /* What only served the old references. */
@@ -84,6 +92,8 @@ static void drop_names(mcps__site *site, bool is_root)
     if (!site->r->relinks)
         return;
     mcps__site_note(site, MCPS__FAULT_REFERENCE, K(DYNAMIC_REF) | K(RECURSIVE_REF));
+    if (site->node.parent && (site->node.present & (K(DEFS) | K(SCHEMA))))
+        MCPS__EDIT(site, REFERENCE, EXACT, "removed what only the root may have");
     mcps__site_drop(site, BY_NAME | (is_root ? 0 : K(ID) | K(SCHEMA)));
 }
 

@@ -149,8 +149,8 @@ static void add_branches(restorer *r, applicable *set, const mcps_value *branche
             best = branch;
             best_score = score;
         }
-        /* Names are the same throughout a schema, so any branch that fits may tell them. */
-        if (does_fit && mcps_get(map, "keys") && set->count < MOST_APPLICABLE / 2)
+        /* Names are the same throughout a schema, so any branch may tell them. */
+        if (mcps_get(map, "keys") && set->count < MOST_APPLICABLE / 2)
             set->schemas[set->count++] = mcps__pair(
                 r->doc, MCPS__MAP_KEY, mcps__pair(r->doc, "keys", mcps_get(map, "keys")));
     }

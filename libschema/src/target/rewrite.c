@@ -1,6 +1,8 @@
 /* The order of the rewrites, and the way down a schema. */
 #include "target/rewrite.h"
 
+#include "schema/reach.h"
+
 #define K MCPS__KW
 
 /* Mending these moves no schema, so every reference stays as it is. */
@@ -112,6 +114,10 @@ static void merge_pushed(mcps__site *site)
     if (!site->pushed)
         return;
     mcps__site_load(site, mcps__expand(site, site->node.schema));
+    /* The branch did not see what stood beside the union. */
+    if ((site->node.present & (K(UNEVALUATED_PROPERTIES) | K(UNEVALUATED_ITEMS))) &&
+        mcps_count(site->pushed) > (mcps_get(site->pushed, "type") != NULL))
+        MCPS__EDIT(site, UNION, LOSSY, "merged schemas whose constraints cannot be said in one");
     mcps__merge(site, site->pushed);
 }
 
@@ -173,6 +179,8 @@ const mcps_value *mcps__rewrite(mcps_doc *doc, const mcps_value *schema, const m
     r.relinks =
         r.is_typed || (moves && (before->keywords &
                                  (K(REF) | K(DYNAMIC_REF) | K(RECURSIVE_REF) | K(ANCHOR) | K(ID))));
+    if (r.relinks && (before->keywords & K(ID)))
+        r.subject.links.root = schema = mcps__qualify_references(doc, schema);
     r.new_keys = mcps__choose_keys(&r);
     mcps__convert(&root, schema);
     mcps__attach_definitions(&root);

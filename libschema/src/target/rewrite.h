@@ -86,6 +86,9 @@ void mcps__site_note(mcps__site *site, mcps__fault fault, uint64_t keywords);
 void mcps__site_restate(mcps__site *site, mcps_str label, const mcps_value *value);
 void mcps__site_finish_notes(mcps__site *site);
 
+/* What it costs to give the site a keyword that takes over from this `unevaluated` one. */
+mcps_loss mcps__cost_of_evaluating(const mcps__site *site, mcps__keyword unevaluated);
+
 /* Counts a node against the limits; false once one is passed. */
 bool mcps__charge(mcps__rewriter *r, const mcps_value *schema);
 
@@ -127,6 +130,9 @@ void mcps__make_text(mcps__site *site, mcps__fault fault);
 /* keys.c */
 const mcps_value *mcps__choose_keys(mcps__rewriter *r);
 void mcps__rename_keys(mcps__site *site);
+
+/* True if `patternProperties` may speak of an object's keys, or of the names under them. */
+bool mcps__any_pattern_takes(mcps__site *site, const mcps_value *keys);
 
 /* optional.c */
 void mcps__require_all(mcps__site *site);

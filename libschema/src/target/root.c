@@ -1,6 +1,8 @@
 /* The root: one object, whatever union it was written as. */
 #include "target/rewrite.h"
 
+#include "schema/reach.h"
+
 #define K MCPS__KW
 
 /* A property keeps this many different schemas from the branches; with more it takes anything. */
@@ -189,9 +191,13 @@ void mcps__fit_root(mcps__site *site)
     if (MCPS__HAS(site, ROOT_TYPE)) {
         /* Arguments are always an object, so the type excludes nothing, unless it contradicts. */
         bool contradicts = !(mcps__types_of(site->node.schema) & MCPS__T_OBJECT);
+        bool narrows = mcps__refers_to_root(site->r->doc, site->r->subject.links.root);
 
         mcps__site_edit(site, MCPS__FAULT_ROOT_TYPE,
-                        contradicts ? MCPS_LOSS_LOSSY : MCPS_LOSS_EXACT, "made the root an object");
+                        contradicts ? MCPS_LOSS_LOSSY
+                        : narrows   ? MCPS_LOSS_NARROWER
+                                    : MCPS_LOSS_EXACT,
+                        "made the root an object");
         mcps__site_note(site, MCPS__FAULT_ROOT_TYPE,
                         contradicts ? K(TYPE) | K(ENUM) | K(CONST) : 0);
         mcps__site_set(site, MCPS__KW_TYPE, mcps__new_literal(site->r->doc, "object"));

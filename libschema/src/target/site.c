@@ -161,6 +161,21 @@ void mcps__site_finish_notes(mcps__site *site)
     mcps__site_set(site, MCPS__KW_DESCRIPTION, mcps__take_string(site->r->doc, &text));
 }
 
+mcps_loss mcps__cost_of_evaluating(const mcps__site *site, mcps__keyword unevaluated)
+{
+    uint64_t elsewhere = site->r->before.keywords;
+
+    if (site->node.present >> unevaluated & 1)
+        return site->node.present & MCPS__APPLICATORS ? MCPS_LOSS_NARROWER : MCPS_LOSS_EXACT;
+
+    /* A schema that applies this one to the same value would find nothing left to judge. */
+    bool may_be_applied =
+        (elsewhere & MCPS__KW(REF)) ||
+        (site->node.parent &&
+         !(mcps__keyword_traits(mcps__keyword_of(site->node.via)) & MCPS__STANDALONE));
+    return may_be_applied && (elsewhere >> unevaluated & 1) ? MCPS_LOSS_LOSSY : MCPS_LOSS_EXACT;
+}
+
 bool mcps__charge(mcps__rewriter *r, const mcps_value *schema)
 {
     r->nodes += 1 + mcps_count(schema);

@@ -226,6 +226,7 @@ static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps
     size_t mappings = r->mappings;
     bool takes_null = false;
     bool changed = false;
+    bool removed = false;
 
     for (size_t i = 0; i < before->size; i++) {
         mcps__site child = mcps__child_site(site, keyword, NULL, i);
@@ -236,6 +237,7 @@ static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps
         takes_null |= is_flag && (mcps__types_of(pushed) & MCPS__T_NULL);
 
         const mcps_value *branch = is_flag ? &mcps__false : mcps__convert(&child, before->items[i]);
+        removed |= mcps__is_false(branch);
         changed |= branch != before->items[i] || mcps__is_false(branch);
         if (changed || r->knows_nullable)
             add_branch(&kept, branch, keyword);
@@ -243,7 +245,7 @@ static void convert_branches(mcps__site *site, mcps__keyword keyword, const mcps
             MCPS__PUSH(&kept, mcps__ref, branch);
     }
     const mcps_value *after = mcps__take_array(r->doc, &kept);
-    if (mcps_count(after) < before->size)
+    if (removed)
         MCPS__EDIT(site, UNION, EXACT,
                    r->knows_nullable ? "replaced null and empty branches"
                                      : "removed branches that accept nothing");
