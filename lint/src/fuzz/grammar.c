@@ -30,10 +30,18 @@ static const char *const input_schemas[] = {
     "Node'}}}",
     "{'type':'object','properties':{@M:{'anyOf':[{'$ref':'#/definitions/User'},{'type':'null'}]}},"
     "'definitions':{'User':{'type':'object',@P}}}",
+    "{'$id':'https://example.com/root','type':'object','definitions':{'Id':@S},"
+    "'properties':{@M:{'$ref':'https://example.com/root#/definitions/Id'}}}",
+    "{'type':'object','properties':{@M:{'$id':'https://example.com/part','type':'array',"
+    "'items':{'$ref':'#/definitions/Id'},'definitions':{'Id':@S}}}}",
+    "{'type':'object','properties':{@M:{'$ref':'#id'}},'$defs':{'Id':{'$anchor':'id',@P}}}",
     "{'type':'object','oneOf':[{@P},{@P}]}",
     "{'type':'object','allOf':[{@P},{@P}]}",
     "{'type':'object','additionalProperties':@S}",
     "{'type':'object'}",
+    "{'type':'object',@P}",
+    "{'type':'object',@P}",
+    "{'type':'object',@P}",
 };
 
 /* The first PLAIN_SCHEMAS hold no other schema. */

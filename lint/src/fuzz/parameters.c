@@ -71,8 +71,8 @@ static void add_child(voices *child, const voices *parent, const mcps_value *nam
     }
 }
 
-/* An object with the declared names as its keys. One that accepts nothing cannot be sent. */
-static const mcps_value *names_of(mcps__links *links, const voices *v)
+/* An object with the declared names as its keys. */
+static const mcps_value *names_of(mcps__links *links, const voices *v, bool only_usable)
 {
     mcps__buf members = mcps__buf_make(&links->doc->allocator);
 
@@ -82,7 +82,8 @@ static const mcps_value *names_of(mcps__links *links, const voices *v)
         if (!(mcps__types_of(MCPS__ITEMS(&v->schemas, mcps__ref)[i]) & MCPS__T_OBJECT))
             continue;
         for (size_t p = 0; mcps__is_object(properties) && p < properties->size; p++)
-            if (mcps__types_of(mcps__peek_through(links, properties->members[p].value)))
+            if (!only_usable ||
+                mcps__types_of(mcps__peek_through(links, properties->members[p].value)))
                 MCPS__PUSH(&members, mcps__member, properties->members[p]);
     }
     return mcps__take_object(links->doc, &members);
@@ -115,8 +116,8 @@ static bool may_be_renamed(mcps_str name)
 static const mcps__path *compare_names(comparison *c, const voices *before, const voices *after,
                                        const mcps__path *path, size_t level)
 {
-    const mcps_value *old = names_of(&c->before, before);
-    const mcps_value *new = names_of(&c->after, after);
+    const mcps_value *old = names_of(&c->before, before, true);
+    const mcps_value *new = names_of(&c->after, after, false);
     const mcps__path *lost = NULL;
 
     for (size_t i = 0; !lost && i < mcps_count(old); i++) {
