@@ -53,14 +53,15 @@ static void add_member(sampler *s, mcps__buf *members, const voices *v, const mc
 {
     voices child = {0};
 
+    if (!mcps__is_string(name))
+        return;
     for (size_t i = 0; i < v->count; i++) {
         const mcps__member *declared = mcps__find_key(mcps_get(v->schemas[i], "properties"), name);
 
         add(s, &child,
             declared ? declared->value : mcps_get(v->schemas[i], "additionalProperties"));
     }
-    if (mcps__is_string(name))
-        MCPS__PUSH(members, mcps__member, {name, sample(s, &child)});
+    MCPS__PUSH(members, mcps__member, {name, sample(s, &child)});
 }
 
 static const mcps_value *sample_object(sampler *s, const voices *v)

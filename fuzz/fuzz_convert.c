@@ -3,8 +3,6 @@
 #include "convert/convert.h"
 #include "support.h"
 
-#include <stdlib.h>
-
 static size_t count_left_out(const mcpl_report *losses)
 {
     size_t count = 0;
@@ -44,25 +42,14 @@ static void require_faithful(const mcps_config *config, const mcpl_report *losse
     mcps_config_free(again);
 }
 
-/* Fails the one allocation that the count runs out at. */
-static void *resize(void *user, void *block, size_t size)
-{
-    size_t *countdown = user;
-
-    if (size == 0) {
-        free(block);
-        return NULL;
-    }
-    return (*countdown)-- == 0 ? NULL : realloc(block, size);
-}
-
 static mcps_status convert(mcps__buf *out, mcps_config *config, const mcps__dialect *to,
                            size_t countdown)
 {
+    mcps_allocator failing = fuzz_failing_allocator(&countdown);
     mcpl_linter linter;
     mcpl_report losses;
 
-    mcpl_linter_init(&linter, MCPL_ENV_NONE, &(mcps_allocator){resize, &countdown});
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, &failing);
 
     mcps_status status = mcpl_convert(out, &losses, &linter, config, to);
     if (status == MCPS_OK)

@@ -3,8 +3,6 @@
 #include "read/toml.h"
 #include "support.h"
 
-#include <stdlib.h>
-
 static mcps_status read_toml(mcps_doc **doc, mcps_str bytes, const mcps_allocator *allocator,
                              mcps_error *error)
 {
@@ -31,22 +29,10 @@ static void require_spans(const mcps_doc *doc, const mcps_value *value)
     }
 }
 
-/* Fails the one allocation that the count runs out at. */
-static void *resize(void *user, void *block, size_t size)
-{
-    size_t *countdown = user;
-
-    if (size == 0) {
-        free(block);
-        return NULL;
-    }
-    return (*countdown)-- == 0 ? NULL : realloc(block, size);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     size_t countdown = size % 12;
-    mcps_allocator failing = {resize, &countdown};
+    mcps_allocator failing = fuzz_failing_allocator(&countdown);
     mcps_doc *doc;
     mcps_doc *starved;
     mcps_error error;

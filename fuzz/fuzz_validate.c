@@ -1,5 +1,6 @@
-/* The validator. The input is an array: a schema, then instances. */
-#include "support.h"
+/* The validator. The input is a dump, for which instances are made up; an array of a schema and
+ * its instances; or a pattern. */
+#include "arguments.h"
 
 #include "validate/checks.h"
 
@@ -46,17 +47,62 @@ static void check_draft(mcps_doc *doc, mcps_draft draft)
     mcps_validator_free(validator);
 }
 
+/* With no reference in it, a schema can be put under `not`, which must turn each verdict round. */
+static void check_tool(mcps_doc *doc, const mcps_value *tool, mcpl_dice *dice)
+{
+    const mcps_value *schema = mcps_tool_schema(tool);
+    mcps_validator *validator = NULL;
+    mcps_validator *opposite = NULL;
+
+    if (!schema || mcps_validator_new(&validator, doc, schema, (mcps_draft)mcpl_roll(dice, 3), NULL,
+                                      NULL) != MCPS_OK)
+        return;
+    for (int i = 0; i < FUZZ_CALLS; i++)
+        require_consistent(validator, fuzz_arguments(doc, dice, schema));
+    mcps_validator_free(validator);
+    if (mcps__has_any(mcps_spelling(schema), "$\\"))
+        return;
+    validator = fuzz_validator(doc, schema);
+    opposite = fuzz_validator(doc, mcps__with(doc, &mcps__empty_object, "not", schema));
+    REQUIRE(!validator == !opposite);
+    for (int i = 0; i < FUZZ_CALLS; i++) {
+        const mcps_value *instance = fuzz_arguments(doc, dice, schema);
+        fuzz_verdict verdict = fuzz_validate(validator, instance);
+
+        REQUIRE(verdict == FUZZ_NO_VERDICT || verdict != fuzz_validate(opposite, instance));
+    }
+    mcps_validator_free(opposite);
+    mcps_validator_free(validator);
+}
+
+static void check_pattern(mcps_str pattern)
+{
+    bool matches;
+    mcps_status status = mcps__check_pattern(pattern, NULL);
+
+    REQUIRE(status != MCPS_ERR_NOMEM);
+    if (status == MCPS_OK)
+        REQUIRE(mcps__pattern_matches(&matches, &(uint64_t){0}, pattern, pattern, NULL) !=
+                MCPS_ERR_NOMEM);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    mcps_str text = fuzz_text(data, size);
+    mcpl_dice dice = fuzz_dice(text);
     mcps_doc *doc;
 
-    if (mcps_read_json(&doc, fuzz_text(data, size), MCPS_READ_BORROW, NULL, NULL) != MCPS_OK) {
-        REQUIRE(mcps__check_pattern(fuzz_text(data, size), NULL) != MCPS_ERR_NOMEM);
+    if (mcps_read_json(&doc, text, MCPS_READ_BORROW, NULL, NULL) != MCPS_OK) {
+        check_pattern(text);
         return 0;
     }
-    check_draft(doc, MCPS_DRAFT_2020_12);
-    check_draft(doc, MCPS_DRAFT_2019_09);
-    check_draft(doc, MCPS_DRAFT_07);
+
+    const mcps_value *tools = mcps_get(doc->root, "tools");
+    for (size_t i = 0; i < mcps_count(tools); i++)
+        check_tool(doc, mcps_at(tools, i), &dice);
+    for (int draft = MCPS_DRAFT_2020_12; !tools && draft <= MCPS_DRAFT_07; draft++)
+        check_draft(doc, (mcps_draft)draft);
+    fuzz_require_unchanged(doc, text);
     mcps_doc_release(doc);
     return 0;
 }

@@ -1,12 +1,52 @@
 #include "support.h"
 
-#include <stdio.h>
+#include "system.h"
+
 #include <stdlib.h>
+
+static const char *current_label;
+static const mcps_value *current_value;
+
+void fuzz_working_on(const char *label, const mcps_value *value)
+{
+    current_label = label;
+    current_value = value;
+}
 
 void fuzz_fail(const char *condition, const char *file, int line)
 {
     (void)fprintf(stderr, "%s:%d: does not hold: %s\n", file, line, condition);
+    if (current_label) {
+        (void)fprintf(stderr, "while on %s: ", current_label);
+        mcps_write_json(current_value, MCPS_FORMAT_COMPACT, mcpl_stream_sink(stderr), NULL);
+        (void)fputc('\n', stderr);
+    }
     abort();
+}
+
+mcpl_dice fuzz_dice(mcps_str text)
+{
+    mcpl_dice dice = {0};
+
+    for (size_t i = 0; i < text.size; i++)
+        dice.state = dice.state * 31 + (unsigned char)text.data[i];
+    return dice;
+}
+
+static void *resize_or_fail(void *user, void *block, size_t size)
+{
+    size_t *countdown = user;
+
+    if (size == 0) {
+        free(block);
+        return NULL;
+    }
+    return (*countdown)-- == 0 ? NULL : realloc(block, size);
+}
+
+mcps_allocator fuzz_failing_allocator(size_t *countdown)
+{
+    return (mcps_allocator){resize_or_fail, countdown};
 }
 
 void fuzz_require_round_trip(const mcps_value *value)
@@ -22,6 +62,15 @@ void fuzz_require_round_trip(const mcps_value *value)
         mcps_doc_release(again);
         mcps__buf_dispose(&text);
     }
+}
+
+void fuzz_require_unchanged(const mcps_doc *doc, mcps_str text)
+{
+    mcps_doc *fresh;
+
+    REQUIRE(mcps_read_json(&fresh, text, MCPS_READ_BORROW, NULL, NULL) == MCPS_OK);
+    REQUIRE(mcps_equal(mcps_doc_root(fresh), mcps_doc_root(doc)));
+    mcps_doc_release(fresh);
 }
 
 void fuzz_require_explained(mcps_status status, const mcps_error *error)
