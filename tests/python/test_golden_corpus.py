@@ -50,7 +50,7 @@ def results_of(target, findings):
 
 def test_the_manifest_describes_the_files():
     present = [*CORPUS.glob("servers/*"), *CORPUS.glob("generated/*")]
-    assert FILES == sorted(str(path.relative_to(CORPUS)) for path in present)
+    assert sorted(str(path.relative_to(CORPUS)) for path in present) == FILES
     for row in MANIFEST:
         assert row["fingerprint"] == run_json("fingerprint", CORPUS / row["file"])["dump"]
         assert int(row["tools"]) == len(TOOLS[row["file"]])
