@@ -1,80 +1,337 @@
-/* OAuth is not spoken yet: requests go without a token, and a refusal stands. */
+/* Decides, for each request and each refusal, whether a flow is needed, and which. */
 #include "oauth/auth.h"
+
+#include "oauth/flow.h"
+#include "oauth/words.h"
 
 #include <stdlib.h>
 
+/* Enough for one request to meet another's new token, a refresh, a login and a wider scope. */
+enum { MAX_ROUNDS = 4 };
+
 struct mcpc__auth {
+    mcpc_client *client;
     mcpc__settings *settings;
+    mcpc__oauth_options options;
+    char *problem; /* with the options */
+    mcpc__store store;
+
+    mcpc__flow *flow;
+    mcpc__link waiting; /* for the flow */
+
+    /* Those that need no flow are answered on the loop's next turn. */
+    mcpc__link retrying;
+    mcpc__link refused;
+    mcpc__failure refusal;
+    mcpc__timer turn;
+
+    /* The store's generations after this process last renewed, and last authorized. */
+    uint64_t renewed;
+    uint64_t authorized;
+    bool is_starting_over;
 };
 
-mcpc__auth *mcpc__auth_new(mcpc_client *client, mcpc__settings *settings)
+static bool is_in_use(const mcpc__auth *auth)
 {
-    mcpc__auth *auth = calloc(1, sizeof *auth);
-
-    (void)client;
-    if (auth)
-        auth->settings = mcpc__settings_retain(settings);
-    return auth;
+    return auth->settings->oauth.use != MCPC__OAUTH_NEVER && auth->settings->url;
 }
 
-void mcpc__auth_free(mcpc__auth *auth)
+static bool has_good_token(const mcpc__auth *auth)
 {
-    if (auth)
-        mcpc__settings_release(auth->settings);
-    free(auth);
+    const mcpc__grant *grant = &auth->store.grant;
+
+    return grant->access_token && !auth->is_starting_over && !mcpc__has_passed(grant->expires_at);
 }
 
-bool mcpc__auth_is_ready(mcpc__auth *auth, mcpc__auth_waiter *waiter)
+static bool can_renew(const mcpc__auth *auth)
 {
-    (void)auth, (void)waiter;
-    return true;
+    const mcpc__grant *grant = &auth->store.grant;
+
+    return grant->access_token && !auth->is_starting_over &&
+           (grant->refresh_token || auth->options.is_machine);
 }
 
-const char *mcpc__auth_token(const mcpc__auth *auth, uint64_t *generation)
+static bool can_authorize(const mcpc__auth *auth)
 {
-    (void)auth;
-    *generation = 0;
-    return NULL;
+    return auth->options.is_machine || mcpc__can_ask(auth->client, MCPC_ASK_LOGIN);
+}
+
+/* An entry that says `oauth` is known to need a token, so nothing is sent in vain. */
+static bool may_go_without_token(const mcpc__auth *auth)
+{
+    return auth->settings->oauth.use != MCPC__OAUTH_ALWAYS || can_authorize(auth);
+}
+
+/* ---- Answering the waiters ---- */
+
+/* A waiter may free the auth, so the list and the failure are the caller's own. */
+static void release(mcpc__link *waiters, const mcpc__failure *failure)
+{
+    for (mcpc__link *link; (link = mcpc__pop(waiters));) {
+        mcpc__auth_waiter *waiter = MCPC__OWNER(link, mcpc__auth_waiter, link);
+
+        waiter->done(waiter->user, failure);
+    }
+}
+
+static void on_turn(void *user)
+{
+    mcpc__auth *auth = user;
+    mcpc__failure refusal = auth->refusal;
+    mcpc__link retrying = {0}, refused = {0};
+
+    mcpc__move_all(&retrying, &auth->retrying);
+    mcpc__move_all(&refused, &auth->refused);
+    release(&retrying, NULL);
+    release(&refused, &refusal);
+}
+
+static void answer_soon(mcpc__auth *auth, mcpc__link *list, mcpc__auth_waiter *waiter)
+{
+    mcpc__append(list, &waiter->link);
+    mcpc__timer_start(mcpc__timers_of(auth->client), &auth->turn, 0, on_turn, auth);
+}
+
+static void demand_login(mcpc__auth *auth, mcpc__auth_waiter *waiter, const char *cause)
+{
+    if (auth->options.is_machine)
+        mcpc__fail(&auth->refusal, MCPC_ERR_LOGIN, MCPC__PERMANENT | MCPC__UNSENT, "%s", cause);
+    else
+        mcpc__demand_login(&auth->refusal, auth->settings, cause);
+    answer_soon(auth, &auth->refused, waiter);
+}
+
+/* ---- Flows ---- */
+
+static void on_flow_end(void *user);
+
+/* Takes the challenge over. */
+static void wait_for_flow(mcpc__auth *auth, mcpc__goal goal, mcpc__challenge *challenge,
+                          mcpc__auth_waiter *waiter)
+{
+    if (!auth->flow)
+        auth->flow = mcpc__flow_start(&auth->store, goal, challenge, on_flow_end, auth);
+    mcpc__challenge_dispose(challenge);
+    if (auth->flow) {
+        mcpc__append(&auth->waiting, &waiter->link);
+    } else {
+        mcpc__fail_nomem(&auth->refusal);
+        answer_soon(auth, &auth->refused, waiter);
+    }
+}
+
+static void on_flow_end(void *user)
+{
+    mcpc__auth *auth = user;
+    mcpc__flow *flow = auth->flow;
+    mcpc__failure failure = flow->failure;
+    mcpc__link waiters = {0};
+
+    if (flow->has_granted && flow->goal == MCPC__RENEW) {
+        auth->renewed = auth->store.generation;
+    } else if (flow->has_granted) {
+        auth->authorized = auth->store.generation;
+        auth->is_starting_over = false;
+    }
+    if (flow->was_refused && can_authorize(auth)) {
+        /* The request goes out again, and its challenge leads to a new authorization. */
+        mcpc__log(auth->client, MCPC_EVENT_INFO, auth->settings, "%s", failure.message);
+        auth->renewed = auth->store.generation;
+        failure.status = MCPC_OK;
+    } else if (flow->was_refused) {
+        mcpc__demand_login(&failure, auth->settings, failure.message);
+    }
+    mcpc__flow_free(flow);
+    auth->flow = NULL;
+    mcpc__move_all(&waiters, &auth->waiting);
+    release(&waiters, failure.status == MCPC_OK ? NULL : &failure);
+}
+
+/* ---- Refusals ---- */
+
+static bool has_own_authorization(const mcpc__settings *settings)
+{
+    for (size_t i = 0; i < settings->headers.count; i++)
+        if (mcpc__starts_folded(mcps_cstr(settings->headers.items[i]), "Authorization:"))
+            return true;
+    return false;
+}
+
+/* Where OAuth is only a guess, a wrong API key or a demand for a password is no call for it. */
+static bool concerns_oauth(const mcpc__auth *auth, int status, mcps_str header,
+                           const mcpc__challenge *challenge)
+{
+    if (!is_in_use(auth) || (status == 403 && !(challenge->lacks_scope && challenge->scope.size)))
+        return false;
+    return auth->settings->oauth.use == MCPC__OAUTH_ALWAYS ||
+           (!has_own_authorization(auth->settings) && (challenge->is_bearer || !header.size));
+}
+
+static void widen_scope(mcpc__auth *auth, mcpc__challenge *challenge, mcpc__auth_waiter *waiter)
+{
+    mcps_str wanted = mcpc__str(&challenge->scope);
+
+    if (mcpc__has_all_words(mcps_cstr(auth->store.grant.scope), wanted)) {
+        mcpc__fail(&auth->refusal, MCPC_ERR_LOGIN, 0,
+                   "the server wants the scope \"%s\", which was asked for and not granted",
+                   wanted.data);
+        demand_login(auth, waiter, auth->refusal.message);
+    } else {
+        wait_for_flow(auth, can_authorize(auth) ? MCPC__AUTHORIZE : MCPC__NOTE_SCOPE, challenge,
+                      waiter);
+    }
+}
+
+/* `sent` is the generation of the token that was refused, or 0 if none was sent. */
+static void recover(mcpc__auth *auth, mcpc__challenge *challenge, uint64_t sent, unsigned round,
+                    mcpc__auth_waiter *waiter)
+{
+    bool is_current = sent && sent == auth->store.generation, is_repeat = round > 1;
+
+    if (round > MAX_ROUNDS ||
+        (is_current && is_repeat && sent == auth->authorized && !challenge->lacks_scope))
+        demand_login(auth, waiter, "the server refuses the token that has just been issued for it");
+    else if (!is_current && has_good_token(auth))
+        answer_soon(auth, &auth->retrying, waiter);
+    else if (sent && challenge->lacks_scope)
+        widen_scope(auth, challenge, waiter);
+    else if (sent && can_renew(auth) && !(is_repeat && sent == auth->renewed))
+        wait_for_flow(auth, MCPC__RENEW, challenge, waiter);
+    else if (can_authorize(auth) || auth->flow)
+        wait_for_flow(auth, MCPC__AUTHORIZE, challenge, waiter);
+    else
+        demand_login(auth, waiter,
+                     sent ? "the server no longer accepts the token (HTTP 401)"
+                          : "the server asks for a login (HTTP 401)");
 }
 
 bool mcpc__auth_recover(mcpc__auth *auth, int status, mcps_str challenge, uint64_t generation,
                         unsigned round, mcpc__auth_waiter *waiter)
 {
-    (void)auth, (void)status, (void)challenge, (void)generation, (void)round, (void)waiter;
+    mcpc__challenge parsed;
+    bool is_ours = mcpc__read_challenge(&parsed, challenge) &&
+                   concerns_oauth(auth, status, challenge, &parsed);
+
+    if (is_ours) {
+        mcpc__store_reload(&auth->store);
+        recover(auth, &parsed, generation, round, waiter);
+    }
+    mcpc__challenge_dispose(&parsed);
+    return is_ours;
+}
+
+/* ---- The rest of the interface ---- */
+
+mcpc__auth *mcpc__auth_new(mcpc_client *client, mcpc__settings *settings)
+{
+    mcpc__auth *auth = calloc(1, sizeof *auth);
+    mcpc__failure failure;
+
+    if (!auth)
+        return NULL;
+    auth->client = client;
+    auth->settings = mcpc__settings_retain(settings);
+    auth->store = (mcpc__store){.client = client, .settings = settings, .options = &auth->options};
+
+    mcpc_status status = mcpc__read_oauth_options(&auth->options, &settings->oauth, &failure);
+    if (status == MCPC_ERR_CONFIG)
+        auth->problem = mcpc__copy(mcps_cstr(failure.message));
+    if (status == MCPC_OK || auth->problem)
+        return auth;
+    mcpc__auth_free(auth);
+    return NULL;
+}
+
+void mcpc__auth_free(mcpc__auth *auth)
+{
+    if (!auth)
+        return;
+    mcpc__timer_stop(&auth->turn);
+    mcpc__flow_free(auth->flow);
+    mcpc__store_dispose(&auth->store);
+    mcpc__oauth_options_dispose(&auth->options);
+    mcpc__settings_release(auth->settings);
+    free(auth->problem);
+    free(auth);
+}
+
+bool mcpc__auth_is_ready(mcpc__auth *auth, mcpc__auth_waiter *waiter)
+{
+    if (!is_in_use(auth))
+        return true;
+    if (auth->problem) {
+        mcpc__fail(&auth->refusal, MCPC_ERR_CONFIG, MCPC__PERMANENT | MCPC__UNSENT, "%s",
+                   auth->problem);
+        answer_soon(auth, &auth->refused, waiter);
+        return false;
+    }
+    mcpc__store_reload(&auth->store);
+    if (has_good_token(auth))
+        return true;
+    if (auth->flow || can_renew(auth))
+        wait_for_flow(auth, MCPC__RENEW, &(mcpc__challenge){0}, waiter);
+    else if (may_go_without_token(auth))
+        return true;
+    else
+        demand_login(auth, waiter,
+                     auth->store.grant.access_token ? "the login has expired"
+                                                    : "a login is needed");
     return false;
+}
+
+const char *mcpc__auth_token(const mcpc__auth *auth, uint64_t *generation)
+{
+    bool has_token = has_good_token(auth);
+
+    *generation = has_token ? auth->store.generation : 0;
+    return has_token ? auth->store.grant.access_token : NULL;
 }
 
 void mcpc__auth_stop_waiting(mcpc__auth *auth, mcpc__auth_waiter *waiter)
 {
-    (void)auth;
     mcpc__unlink(&waiter->link);
+    /* A refresh runs on: its reply may hold the only refresh token that is still good. */
+    if (auth->flow && auth->flow->goal != MCPC__RENEW && !mcpc__first(&auth->waiting)) {
+        mcpc__flow_free(auth->flow);
+        auth->flow = NULL;
+    }
 }
 
 bool mcpc__auth_awaits_user(const mcpc__auth *auth)
 {
-    (void)auth;
-    return false;
+    return auth->flow && auth->flow->involves_user;
 }
 
 bool mcpc__auth_is_machine(const mcpc__auth *auth)
 {
-    (void)auth;
-    return false;
+    return is_in_use(auth) && auth->options.is_machine;
 }
 
 void mcpc__auth_start_over(mcpc__auth *auth)
 {
-    (void)auth;
+    auth->is_starting_over = true;
 }
 
 bool mcpc__auth_has_token(const mcpc__auth *auth)
 {
-    (void)auth;
-    return false;
+    return !auth->is_starting_over && auth->store.grant.access_token;
+}
+
+bool mcpc__auth_volunteer(mcpc__auth *auth, mcpc__auth_waiter *waiter)
+{
+    if (!auth->is_starting_over ||
+        !concerns_oauth(auth, 401, mcps_cstr(""), &(mcpc__challenge){0}) || !can_authorize(auth))
+        return false;
+    wait_for_flow(auth, MCPC__VOLUNTEER, &(mcpc__challenge){0}, waiter);
+    return true;
+}
+
+void mcpc__auth_resume(mcpc__auth *auth)
+{
+    auth->is_starting_over = false;
 }
 
 mcpc_status mcpc__auth_forget(mcpc__auth *auth, mcpc__failure *failure)
 {
-    (void)auth, (void)failure;
-    return MCPC_OK;
+    return auth->settings->url ? mcpc__store_erase(&auth->store, failure) : MCPC_OK;
 }

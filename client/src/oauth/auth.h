@@ -48,6 +48,14 @@ void mcpc__auth_start_over(mcpc__auth *auth);
 /* True if a token has been obtained since then; a server that never challenges needs none. */
 bool mcpc__auth_has_token(const mcpc__auth *auth);
 
+/* After starting over with no challenge: authorizes all the same if the server publishes how, since
+ * some challenge only on a tool call. False if there is no need; otherwise the waiter is in line.
+ */
+bool mcpc__auth_volunteer(mcpc__auth *auth, mcpc__auth_waiter *waiter);
+
+/* Ends starting over, whatever came of it. If no token did, the old one is used again. */
+void mcpc__auth_resume(mcpc__auth *auth);
+
 /* Forgets all that is stored for the server. */
 mcpc_status mcpc__auth_forget(mcpc__auth *auth, mcpc__failure *failure);
 

@@ -77,6 +77,8 @@ mcpc__reach mcpc__reach_of_host(const char *host)
 
     if (inet_pton(AF_INET, host, ipv4) == 1)
         return reach_of_ipv4(ipv4);
+    if (inet_pton(AF_INET6, host, &ipv6) == 1)
+        return reach_of_ipv6(&ipv6);
     if (host[0] == '[') {
         if (size > 2 && size - 2 < sizeof bare)
             memcpy(bare, host + 1, size - 2);

@@ -13,7 +13,7 @@ typedef enum mcpc__reach {
 
 mcpc__reach mcpc__reach_of_address(const struct sockaddr *address);
 
-/* For the `host` of an mcpc__url. Nothing is looked up. */
+/* For the `host` of an mcpc__url, or an address as text. Nothing is looked up. */
 mcpc__reach mcpc__reach_of_host(const char *host);
 
 #endif

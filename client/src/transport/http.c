@@ -31,6 +31,7 @@ typedef struct http_hop {
     bool is_pooled;
     struct curl_slist *headers;
     mcpc__url place;
+    mcpc__reach reach;
     unsigned sends;
     size_t header_bytes;
     size_t skipped_bytes;
@@ -203,7 +204,9 @@ static int before_sending(void *user, char *peer, char *local, int peer_port, in
 {
     mcpc__fetch *fetch = user;
 
-    (void)peer, (void)local, (void)peer_port, (void)local_port;
+    (void)local, (void)local_port;
+    fetch->hop.reach =
+        mcpc__reach_of_host(peer_port == fetch->hop.place.port ? peer : fetch->hop.place.host);
     if (fetch->hop.sends++ && !is_safe_method(fetch->method))
         return CURL_PREREQFUNC_ABORT;
     fetch->was_sent = true;
@@ -308,8 +311,9 @@ static bool set_tls(mcpc__fetch *fetch)
     }
     if (tls->ca_bundle) {
         SET(CURLOPT_CAINFO, tls->ca_bundle);
-        /* The bundle replaces the system's roots. Not every TLS library has this option. */
-        curl_easy_setopt(fetch->hop.easy, CURLOPT_CAPATH, NULL);
+        /* Not every TLS library has this option. */
+        if (!fetch->options.keeps_system_roots && !fetch->left_origin)
+            curl_easy_setopt(fetch->hop.easy, CURLOPT_CAPATH, NULL);
     }
     if (tls->certificate && !fetch->left_origin) {
         SET(CURLOPT_SSLCERT, tls->certificate);
@@ -694,6 +698,11 @@ mcps_str mcpc__fetch_body(const mcpc__fetch *fetch)
 mcps_str mcpc__fetch_media_type(mcpc__fetch *fetch)
 {
     return mcpc__trim(mcpc__before(mcpc__fetch_header(fetch, "Content-Type"), ';'));
+}
+
+bool mcpc__fetch_is_public(const mcpc__fetch *fetch)
+{
+    return fetch->hop.reach >= MCPC__REACH_PUBLIC;
 }
 
 bool mcpc__fetch_left_origin(const mcpc__fetch *fetch)

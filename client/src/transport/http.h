@@ -25,6 +25,7 @@ typedef struct mcpc__fetch_options {
     /* Neither these nor the client certificate follow a redirect to another origin. */
     const mcpc__strings *private_headers;
     const mcpc__tls *tls;    /* NULL for the defaults */
+    bool keeps_system_roots; /* beside those of a CA bundle */
     bool follows_redirects;  /* never from https to http */
     bool public_only;        /* refuse loopback and private addresses, after resolving the name */
     int64_t connect_timeout; /* real time; other deadlines are the caller's, who cancels */
@@ -56,6 +57,9 @@ mcps_str mcpc__fetch_body(const mcpc__fetch *fetch);
 
 /* The Content-Type without its parameters. */
 mcps_str mcpc__fetch_media_type(mcpc__fetch *fetch);
+
+/* False if the response is known to have come from a loopback or private address. */
+bool mcpc__fetch_is_public(const mcpc__fetch *fetch);
 
 /* True if a redirect took it to another origin, where it went without its credentials. */
 bool mcpc__fetch_left_origin(const mcpc__fetch *fetch);

@@ -61,6 +61,14 @@ static const mcps__key oauth[] = {
      .effect = LOGIN_FAILS},
     {"user_agent", MCPS__TYPE_STRING, PUBLIC, "\"my-agent/1.0\"", .effect = LOGIN_FAILS},
     {"application_type", MCPS__TYPE_STRING, PUBLIC, "native", .effect = LOGIN_FAILS},
+    /* Read by mcp-client. */
+    {"grant_type", MCPS__TYPE_CHOICE, PUBLIC, "client_credentials", LOGIN_FAILS,
+     .choices = "authorization_code client_credentials"},
+    {"issuer", MCPS__TYPE_STRING, 0, "https://login.example.com", .effect = LOGIN_FAILS},
+    {"private_key", MCPS__TYPE_STRING, 0, "~/keys/client.pem", .effect = LOGIN_FAILS},
+    {"signing_algorithm", MCPS__TYPE_CHOICE, PUBLIC, "ES256", LOGIN_FAILS,
+     .choices = "RS256 RS384 RS512 ES256 ES384 ES512"},
+    {"key_id", MCPS__TYPE_STRING, 0, "\"key-1\"", .effect = LOGIN_FAILS},
     {0},
 };
 

@@ -1,0 +1,232 @@
+#include "oauth/endpoint.h"
+
+#include "base/encoding.h"
+#include "transport/address.h"
+#include "transport/url.h"
+
+#include <stdlib.h>
+
+#define REQUEST_LIMIT (30 * MCPC__SECOND)
+
+enum { MAX_REPLY = 1 << 20, SHOWN_CHARACTERS = 200 };
+
+static mcpc__reach reach_of(const char *url)
+{
+    mcpc__url parts;
+
+    if (!mcpc__url_split(&parts, url))
+        return MCPC__REACH_UNKNOWN;
+
+    mcpc__reach reach = mcpc__reach_of_host(parts.host);
+    mcpc__url_dispose(&parts);
+    return reach;
+}
+
+/* The user has chosen these origins, so the server is not steering us there. */
+static bool is_configured(const mcpc__flow *flow, const char *url)
+{
+    const mcpc__oauth_options *options = flow->options;
+    const char *chosen[] = {flow->settings->url,   options->issuer,
+                            options->metadata_url, options->authorization_url,
+                            options->token_url,    options->registration_url};
+
+    for (size_t i = 0; i < MCPC__COUNT(chosen); i++)
+        if (chosen[i] && mcpc__same_origin(chosen[i], url))
+            return true;
+    return false;
+}
+
+/* What a public address has named must be public. Before any reply, only the server's name tells
+ * where the challenge came from. */
+static bool must_be_public(const mcpc__flow *flow, const char *url)
+{
+    if (is_configured(flow, url))
+        return false;
+    if (flow->goal != MCPC__RENEW && !flow->grant.issuer)
+        return reach_of(flow->settings->url) >= MCPC__REACH_PUBLIC;
+    return flow->grant.public_only;
+}
+
+bool mcpc__check_endpoint(mcpc__flow *flow, const char *role, const char *url)
+{
+    const char *fault = url ? mcpc__url_fault(url) : "there is none";
+
+    if (fault) {
+        mcpc__flow_fail(flow, "the address of the %s is unusable: %s", role, fault);
+        return false;
+    }
+    if (must_be_public(flow, url) && reach_of(url) < MCPC__REACH_PUBLIC)
+        fault = "is a private address, named by a public server";
+    else if (!mcpc__starts_folded(mcps_cstr(url), "https:") &&
+             reach_of(url) != MCPC__REACH_LOOPBACK && !is_configured(flow, url))
+        fault = "is not https";
+    if (fault) {
+        char *shown = mcpc__url_for_display(url);
+
+        mcpc__flow_fail(flow, "the %s, %s, %s", role, shown ? shown : "", fault);
+        free(shown);
+    }
+    return !fault;
+}
+
+static void fail_with(mcpc__flow *flow, const mcpc__failure *cause)
+{
+    mcpc__fail(&flow->failure, cause->status, cause->flags, "cannot get a token: %s",
+               cause->message);
+    mcpc__flow_end(flow);
+}
+
+static void fail_for_now(mcpc__flow *flow, mcpc_status status, const char *what)
+{
+    mcpc__fail(&flow->failure, status, 0, "cannot get a token: %s %s", mcpc__str(&flow->asked).data,
+               what);
+    mcpc__flow_end(flow);
+}
+
+static void on_limit(void *user)
+{
+    fail_for_now(user, MCPC_ERR_TRANSPORT, "did not answer within 30 s");
+}
+
+static void deliver(mcpc__flow *flow, mcpc__fetch *fetch)
+{
+    mcpc__reply reply = {.status = mcpc__fetch_status(fetch)};
+
+    if (reply.status >= 500 || reply.status == 408 || reply.status == 429) {
+        mcpc__putf(&flow->asked, " answered HTTP %d,", reply.status);
+        fail_for_now(flow, MCPC_ERR_TRANSPORT, "which may pass");
+        return;
+    }
+
+    mcps_doc *doc = mcpc__read_object(mcpc__fetch_body(fetch), NULL);
+    reply.body = doc ? mcps_doc_root(doc) : NULL;
+    reply.doc = doc;
+    reply.is_public = mcpc__fetch_is_public(fetch);
+    flow->on_reply(flow, &reply);
+    mcps_doc_release(doc);
+}
+
+static void on_post_end(void *user, mcpc__fetch *fetch, const mcpc__failure *failure)
+{
+    mcpc__flow *flow = user;
+
+    flow->fetch = NULL;
+    mcpc__timer_stop(&flow->timer);
+    if (failure)
+        fail_with(flow, failure);
+    else
+        deliver(flow, fetch);
+}
+
+static void on_get_end(void *user, mcpc__fetch *fetch, const mcpc__failure *failure)
+{
+    mcpc__flow *flow = user;
+
+    if (failure && (failure->http_status || failure->status == MCPC_ERR_LIMIT)) {
+        flow->fetch = NULL;
+        flow->on_reply(flow, &(mcpc__reply){0});
+    } else {
+        on_post_end(user, fetch, failure);
+    }
+}
+
+/* A gateway in front of the server may want the entry's headers for these requests too. */
+static void add_entry_headers(mcpc__strings *headers, const mcpc__settings *settings)
+{
+    for (size_t i = 0; i < settings->headers.count; i++)
+        if (!mcpc__starts_folded(mcps_cstr(settings->headers.items[i]), "Authorization:"))
+            mcpc__strings_add(headers, mcps_cstr(settings->headers.items[i]));
+}
+
+static void send_request(mcpc__flow *flow, const char *role, mcpc__fetch_options *options,
+                         mcpc__strings *headers)
+{
+    if (!mcpc__check_endpoint(flow, role, options->url))
+        return;
+
+    const mcpc__tls *own = &flow->settings->tls;
+    mcpc__tls shared = {.skips_verification = own->skips_verification, .ca_bundle = own->ca_bundle};
+    bool is_server = mcpc__same_origin(options->url, flow->settings->url);
+    char *shown = mcpc__url_for_display(options->url);
+    mcpc__strings private_headers = {0};
+    mcpc__failure failure;
+
+    mcpc__truncate(&flow->asked, 0);
+    mcpc__putf(&flow->asked, "the %s, %s,", role, shown ? shown : "");
+    if (is_server)
+        add_entry_headers(&private_headers, flow->settings);
+    mcpc__strings_add(headers, mcps_cstr("Accept: application/json"));
+    if (flow->options->user_agent)
+        mcpc__strings_take(headers, mcpc__format("User-Agent: %s", flow->options->user_agent));
+    options->headers = headers;
+    options->private_headers = &private_headers;
+    options->tls = is_server ? own : &shared;
+    options->keeps_system_roots = !is_server;
+    options->public_only = must_be_public(flow, options->url);
+    options->connect_timeout = REQUEST_LIMIT;
+    options->max_body = MAX_REPLY;
+    options->user = flow;
+    flow->fetch = mcpc__fetch_start(mcpc__http_of(flow->client), options, &failure);
+    if (flow->fetch)
+        mcpc__timer_start(mcpc__timers_of(flow->client), &flow->timer, REQUEST_LIMIT, on_limit,
+                          flow);
+    else
+        fail_with(flow, &failure);
+    mcpc__strings_dispose(&private_headers);
+    free(shown);
+}
+
+void mcpc__endpoint_get(mcpc__flow *flow, const char *role, const char *url,
+                        mcpc__reply_fn on_reply)
+{
+    mcpc__fetch_options options = {
+        .method = "GET", .url = url, .follows_redirects = true, .on_end = on_get_end};
+    mcpc__strings headers = {0};
+
+    flow->on_reply = on_reply;
+    send_request(flow, role, &options, &headers);
+    mcpc__strings_dispose(&headers);
+}
+
+void mcpc__endpoint_post(mcpc__flow *flow, const char *role, const char *url,
+                         mcpc__strings *headers, const mcpc__buf *body, mcpc__reply_fn on_reply)
+{
+    mcpc__fetch_options options = {
+        .method = "POST", .url = url, .body = mcpc__str(body), .on_end = on_post_end};
+
+    flow->on_reply = on_reply;
+    if (body->failed)
+        mcpc__flow_fail_nomem(flow);
+    else
+        send_request(flow, role, &options, headers);
+}
+
+/* Redacted before it is cut, since half a secret would not be recognised. */
+static void put_short(mcpc__buf *buf, const mcpc__flow *flow, mcps_str text)
+{
+    mcpc__buf redacted = {0};
+
+    mcpc__put_redacted(&redacted, flow->client, flow->settings, text);
+    mcpc__put_printable(buf, mcpc__leading(mcpc__str(&redacted), SHOWN_CHARACTERS), false);
+    mcpc__buf_dispose(&redacted);
+}
+
+void mcpc__put_oauth_error(mcpc__buf *buf, const mcpc__flow *flow, mcps_str error,
+                           mcps_str description)
+{
+    put_short(buf, flow, error);
+    if (description.size) {
+        mcpc__puts(buf, " (");
+        put_short(buf, flow, description);
+        mcpc__putc(buf, ')');
+    }
+}
+
+void mcpc__put_refusal(mcpc__buf *buf, const mcpc__flow *flow, const mcpc__reply *reply)
+{
+    mcps_str error = mcpc__string_at(reply->body, "error");
+
+    mcpc__putf(buf, "%s answered HTTP %d%s", mcpc__str(&flow->asked).data, reply->status,
+               error.size ? ", " : "");
+    mcpc__put_oauth_error(buf, flow, error, mcpc__string_at(reply->body, "error_description"));
+}

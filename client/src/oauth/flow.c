@@ -1,0 +1,313 @@
+#include "oauth/flow.h"
+
+#include "oauth/words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The wait outlasts another process's request to the token endpoint. */
+enum { LOCK_PAUSE = 100, LOCK_TRIES = 350, MAX_SCOPE = 16 << 10 };
+
+static bool same_text(const char *a, const char *b)
+{
+    return mcpc__same(mcps_cstr(a), mcps_cstr(b));
+}
+
+static void set_words(mcpc__grant *grant, char **field, mcpc__buf *words)
+{
+    mcpc__grant_set(grant, field, mcpc__str(words));
+    grant->failed = grant->failed || words->failed;
+    mcpc__buf_dispose(words);
+}
+
+/* ---- Steps ---- */
+
+static void try_lock(void *user)
+{
+    mcpc__flow *flow = user;
+
+    if (!mcpc__store_try_lock(flow->store) && ++flow->lock_tries < LOCK_TRIES) {
+        mcpc__timer_start(mcpc__timers_of(flow->client), &flow->timer, LOCK_PAUSE, try_lock, flow);
+        return;
+    }
+    mcpc__store_reload(flow->store);
+    mcpc__flow_next(flow);
+}
+
+static void take_lock(mcpc__flow *flow)
+{
+    try_lock(flow);
+}
+
+/* Whoever held the lock may have done the work, and spent the refresh token on it. */
+static void check_for_newer(mcpc__flow *flow)
+{
+    const mcpc__grant *stored = &flow->store->grant;
+    bool is_newer = !same_text(stored->access_token, flow->grant.access_token);
+
+    if (!stored->access_token || (is_newer && !mcpc__has_passed(stored->expires_at))) {
+        mcpc__flow_end(flow);
+        return;
+    }
+    mcpc__grant_copy(&flow->grant, stored);
+    mcpc__flow_next(flow);
+}
+
+/* Credentials and tokens are good for one issuer only. */
+static void bind_to_issuer(mcpc__flow *flow)
+{
+    const mcpc__grant *stored = &flow->store->grant;
+
+    if (stored->issuer && !same_text(stored->issuer, flow->grant.issuer) &&
+        flow->settings->oauth.client_id) {
+        mcpc__flow_fail(flow,
+                        "the server now names the issuer %s, but the configured client belongs to "
+                        "%s; if it is good for the new one too, log out first",
+                        flow->grant.issuer, stored->issuer);
+        return;
+    }
+    if (!stored->issuer || same_text(stored->issuer, flow->grant.issuer))
+        mcpc__grant_set(&flow->grant, &flow->grant.added_scope, mcps_cstr(stored->added_scope));
+    mcpc__flow_next(flow);
+}
+
+static void add_demanded_scope(mcpc__flow *flow)
+{
+    mcpc__buf added = {0};
+
+    if (mcps_cstr(flow->grant.added_scope).size < MAX_SCOPE)
+        mcpc__add_words(&added, mcps_cstr(flow->grant.added_scope));
+    mcpc__add_words(&added, mcpc__str(&flow->challenge.scope));
+    set_words(&flow->grant, &flow->grant.added_scope, &added);
+}
+
+static void add_published_scope(mcpc__buf *scope, const mcpc__flow *flow)
+{
+    const mcps_value *listed =
+        flow->resource_metadata
+            ? mcps_get(mcps_doc_root(flow->resource_metadata), "scopes_supported")
+            : NULL;
+
+    for (size_t i = 0; i < mcps_count(listed) && scope->size < MAX_SCOPE; i++)
+        if (mcpc__is_string(mcps_at(listed, i)) && mcps_text(mcps_at(listed, i)).size < MAX_SCOPE)
+            mcpc__add_words(scope, mcps_text(mcps_at(listed, i)));
+}
+
+static void choose_scope(mcpc__flow *flow)
+{
+    const char *configured = flow->settings->oauth.scope;
+    const mcpc__grant *stored = &flow->store->grant;
+    mcpc__buf scope = {0};
+
+    mcpc__add_words(&scope, mcps_cstr(configured));
+    if (flow->challenge.lacks_scope) {
+        add_demanded_scope(flow);
+        if (same_text(stored->issuer, flow->grant.issuer))
+            mcpc__add_words(&scope, mcps_cstr(stored->scope));
+    } else if (!scope.size) {
+        mcpc__add_words(&scope, mcpc__str(&flow->challenge.scope));
+        if (!scope.size)
+            add_published_scope(&scope, flow);
+    }
+    mcpc__add_words(&scope, mcps_cstr(flow->grant.added_scope));
+    /* On its own it would replace the issuer's default scopes. */
+    if (scope.size && !configured && !flow->options->is_machine &&
+        mcpc__issuer_lists(flow, "scopes_supported", "offline_access"))
+        mcpc__add_words(&scope, mcps_cstr("offline_access"));
+    set_words(&flow->grant, &flow->grant.scope, &scope);
+    mcpc__flow_next(flow);
+}
+
+static void save(mcpc__flow *flow)
+{
+    flow->has_granted = flow->grant.access_token != NULL;
+    mcpc__store_save(flow->store, &flow->grant);
+    mcpc__flow_end(flow);
+}
+
+static void note_scope(mcpc__flow *flow)
+{
+    mcpc__grant_copy(&flow->grant, &flow->store->grant);
+    add_demanded_scope(flow);
+    if (!flow->grant.failed && !same_text(flow->grant.added_scope, flow->store->grant.added_scope))
+        mcpc__store_save(flow->store, &flow->grant);
+    mcpc__fail(&flow->failure, MCPC_ERR_LOGIN, 0, "the server wants the further scope \"%s\"",
+               mcpc__str(&flow->challenge.scope).data);
+    mcpc__demand_login(&flow->failure, flow->settings, flow->failure.message);
+    mcpc__flow_end(flow);
+}
+
+static const mcpc__step *steps_for(mcpc__goal goal, bool is_machine)
+{
+    static const mcpc__step renewal[] = {take_lock, check_for_newer, mcpc__request_token, save};
+    static const mcpc__step note[] = {take_lock, note_scope};
+    static const mcpc__step machine[] = {
+        mcpc__find_resource, mcpc__find_issuer,   bind_to_issuer, choose_scope,
+        mcpc__choose_client, mcpc__request_token, take_lock,      save,
+    };
+    static const mcpc__step login[] = {
+        mcpc__find_resource,
+        mcpc__find_issuer,
+        bind_to_issuer,
+        choose_scope,
+        mcpc__prepare_redirect,
+        mcpc__choose_client,
+        mcpc__ask_consent,
+        mcpc__request_token,
+        take_lock,
+        save,
+    };
+
+    if (goal == MCPC__RENEW)
+        return renewal;
+    return goal == MCPC__NOTE_SCOPE ? note : is_machine ? machine : login;
+}
+
+/* ---- Running them ---- */
+
+static void begin(void *user)
+{
+    mcpc__flow_next(user);
+}
+
+mcpc__flow *mcpc__flow_start(mcpc__store *store, mcpc__goal goal, mcpc__challenge *challenge,
+                             void (*done)(void *user), void *user)
+{
+    mcpc__flow *flow = malloc(sizeof *flow);
+
+    if (!flow) {
+        mcpc__challenge_dispose(challenge);
+        return NULL;
+    }
+    *flow = (mcpc__flow){
+        .client = store->client,
+        .settings = store->settings,
+        .options = store->options,
+        .store = store,
+        .goal = goal,
+        .challenge = *challenge,
+        .steps = steps_for(goal, store->options->is_machine),
+        .done = done,
+        .user = user,
+    };
+    *challenge = (mcpc__challenge){0};
+    if (goal == MCPC__RENEW)
+        mcpc__grant_copy(&flow->grant, &store->grant);
+    mcpc__timer_start(mcpc__timers_of(flow->client), &flow->timer, 0, begin, flow);
+    return flow;
+}
+
+void mcpc__flow_next(mcpc__flow *flow)
+{
+    mcpc__timer_stop(&flow->timer);
+    if (flow->grant.failed)
+        mcpc__flow_fail_nomem(flow);
+    else
+        (*flow->steps++)(flow);
+}
+
+void mcpc__flow_leave_user(mcpc__flow *flow)
+{
+    mcpc__listener_close(flow->listener);
+    if (flow->question)
+        mcpc__withdraw(flow->question);
+    flow->listener = NULL;
+    flow->question = NULL;
+}
+
+static void stop(mcpc__flow *flow)
+{
+    mcpc__timer_stop(&flow->timer);
+    mcpc__fetch_cancel(flow->fetch);
+    flow->fetch = NULL;
+    mcpc__flow_leave_user(flow);
+    mcpc__store_unlock(flow->store);
+}
+
+void mcpc__flow_end(mcpc__flow *flow)
+{
+    stop(flow);
+    /* Whatever became of our own requests, the one that waits for a token has not been acted on. */
+    flow->failure.flags |= MCPC__UNSENT;
+    mcpc__timer_start(mcpc__timers_of(flow->client), &flow->timer, 0, flow->done, flow->user);
+}
+
+void mcpc__flow_fail(mcpc__flow *flow, const char *format, ...)
+{
+    mcpc__buf cause = {0};
+    va_list args;
+
+    va_start(args, format);
+    mcpc__vputf(&cause, format, args);
+    va_end(args);
+    mcpc__fail(&flow->failure, MCPC_ERR_LOGIN, MCPC__PERMANENT, "authorization failed: %s",
+               mcpc__str(&cause).data);
+    mcpc__buf_dispose(&cause);
+    mcpc__flow_end(flow);
+}
+
+void mcpc__flow_fail_nomem(mcpc__flow *flow)
+{
+    mcpc__fail_nomem(&flow->failure);
+    mcpc__flow_end(flow);
+}
+
+void mcpc__flow_free(mcpc__flow *flow)
+{
+    if (!flow)
+        return;
+    stop(flow);
+    mcpc__challenge_dispose(&flow->challenge);
+    mcpc__grant_dispose(&flow->grant);
+    mcpc__strings_dispose(&flow->places);
+    mcps_doc_release(flow->resource_metadata);
+    mcps_doc_release(flow->issuer_metadata);
+    mcpc__buf_dispose(&flow->asked);
+    mcpc__buf_dispose(&flow->redirect_uri);
+    mcpc__buf_dispose(&flow->state);
+    mcpc__buf_dispose(&flow->verifier);
+    mcpc__buf_dispose(&flow->code);
+    free(flow);
+}
+
+/* The command will be pasted into a shell, and the name comes from someone's config. */
+static void put_shell_word(mcpc__buf *buf, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./";
+    bool needs_quotes = !word[0] || word[strspn(word, plain)];
+
+    mcpc__puts(buf, word[0] == '-' ? "-- " : "");
+    mcpc__puts(buf, needs_quotes ? "'" : "");
+    for (; *word; word++)
+        if (*word == '\'')
+            mcpc__puts(buf, "'\\''");
+        else
+            mcpc__putc(buf, *word);
+    mcpc__puts(buf, needs_quotes ? "'" : "");
+}
+
+void mcpc__demand_login(mcpc__failure *failure, const mcpc__settings *settings, const char *cause)
+{
+    mcpc__buf name = {0};
+
+    put_shell_word(&name, settings->name);
+    mcpc__fail(failure, MCPC_ERR_LOGIN, MCPC__PERMANENT | MCPC__UNSENT,
+               "%s; run `mcp-client login %s`", cause, mcpc__str(&name).data);
+    mcpc__buf_dispose(&name);
+}
+
+const mcps_value *mcpc__issuer_says(const mcpc__flow *flow, const char *key)
+{
+    return flow->issuer_metadata ? mcps_get(mcps_doc_root(flow->issuer_metadata), key) : NULL;
+}
+
+bool mcpc__issuer_lists(const mcpc__flow *flow, const char *key, const char *item)
+{
+    const mcps_value *list = mcpc__issuer_says(flow, key);
+
+    for (size_t i = 0; i < mcps_count(list); i++)
+        if (mcpc__is(mcps_text(mcps_at(list, i)), item))
+            return true;
+    return false;
+}

@@ -1,0 +1,109 @@
+/* One attempt to get a token, as a list of steps. Each step ends, now or later, by calling
+ * mcpc__flow_next() or by ending the flow. The owner hears of the end from the loop, so a step
+ * never has its flow freed under it. */
+#ifndef MCPC_OAUTH_FLOW_H
+#define MCPC_OAUTH_FLOW_H
+
+#include "oauth/challenge.h"
+#include "oauth/listener.h"
+#include "oauth/store.h"
+#include "transport/http.h"
+
+typedef enum mcpc__goal {
+    MCPC__RENEW,     /* with the refresh token, or with client credentials again */
+    MCPC__AUTHORIZE, /* from discovery on */
+    MCPC__VOLUNTEER, /* the same without a challenge, if the server publishes how */
+    MCPC__NOTE_SCOPE /* for the next login, since nobody is here now; it always fails */
+} mcpc__goal;
+
+typedef struct mcpc__flow mcpc__flow;
+typedef void (*mcpc__step)(mcpc__flow *flow);
+
+typedef struct mcpc__reply {
+    int status;
+    const mcps_value *body; /* NULL unless it is a JSON object */
+    mcps_doc *doc;          /* the body's */
+    bool is_public;         /* it came from a public address */
+} mcpc__reply;
+
+typedef void (*mcpc__reply_fn)(mcpc__flow *flow, const mcpc__reply *reply);
+
+struct mcpc__flow {
+    mcpc_client *client;
+    const mcpc__settings *settings;
+    const mcpc__oauth_options *options;
+    mcpc__store *store;
+    mcpc__goal goal;
+    mcpc__challenge challenge;
+    mcpc__grant grant; /* a draft, which is stored if all goes well */
+
+    const mcpc__step *steps; /* those yet to run */
+    mcpc__timer timer;       /* the present step's */
+    unsigned lock_tries;
+    mcpc__fetch *fetch;
+    mcpc__reply_fn on_reply;
+    mcpc__buf asked; /* "the ROLE, URL,", for messages about the latest request */
+
+    mcpc__strings places; /* where the metadata that is being sought may be */
+    size_t places_tried;
+    mcps_doc *resource_metadata; /* NULL for a server of 2025-03-26 */
+    mcps_doc *issuer_metadata;
+
+    mcpc__listener *listener;
+    mcpc_question *question;
+    mcpc__buf redirect_uri;
+    mcpc__buf state;
+    mcpc__buf verifier;
+    mcpc__buf code;
+    bool involves_user;
+
+    bool was_refused; /* the issuer will not renew, which authorizing afresh may mend */
+    bool has_granted; /* the store's token is one that this flow obtained */
+    mcpc__failure failure;
+    void (*done)(void *user);
+    void *user;
+};
+
+/* Takes the challenge over, also when it returns NULL for lack of memory. */
+mcpc__flow *mcpc__flow_start(mcpc__store *store, mcpc__goal goal, mcpc__challenge *challenge,
+                             void (*done)(void *user), void *user);
+
+/* No callback follows. NULL is ignored. */
+void mcpc__flow_free(mcpc__flow *flow);
+
+/* The failure for when only a login can help. It names the command to run. */
+void mcpc__demand_login(mcpc__failure *failure, const mcpc__settings *settings, const char *cause);
+
+/* ---- For the steps ---- */
+
+void mcpc__flow_next(mcpc__flow *flow);
+
+/* With `flow->failure`, whose status is MCPC_OK unless it has been set. */
+void mcpc__flow_end(mcpc__flow *flow);
+
+/* Ends it with a permanent MCPC_ERR_LOGIN. */
+void mcpc__flow_fail(mcpc__flow *flow, const char *format, ...) MCPC__PRINTF(2, 3);
+void mcpc__flow_fail_nomem(mcpc__flow *flow);
+
+/* Closes the listener and withdraws the question. */
+void mcpc__flow_leave_user(mcpc__flow *flow);
+
+/* A member of the issuer's metadata. */
+const mcps_value *mcpc__issuer_says(const mcpc__flow *flow, const char *key);
+bool mcpc__issuer_lists(const mcpc__flow *flow, const char *key, const char *item);
+
+/* discovery.c */
+void mcpc__find_resource(mcpc__flow *flow);
+void mcpc__find_issuer(mcpc__flow *flow);
+
+/* registration.c */
+void mcpc__choose_client(mcpc__flow *flow);
+
+/* consent.c */
+void mcpc__prepare_redirect(mcpc__flow *flow);
+void mcpc__ask_consent(mcpc__flow *flow);
+
+/* token.c */
+void mcpc__request_token(mcpc__flow *flow);
+
+#endif

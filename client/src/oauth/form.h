@@ -1,0 +1,22 @@
+/* Forms and query strings, and where a browser's return carries one. */
+#ifndef MCPC_OAUTH_FORM_H
+#define MCPC_OAUTH_FORM_H
+
+#include "base/text.h"
+
+void mcpc__put_form_encoded(mcpc__buf *buf, mcps_str text);
+
+/* Writes `name=value`, after a "&" unless it is the first. Nothing for a NULL value. */
+void mcpc__put_field(mcpc__buf *form, const char *name, const char *value);
+
+/* Appends the decoded value of the first field of a name, and returns how many there are. */
+size_t mcpc__read_field(mcpc__buf *value, mcps_str form, const char *name);
+
+/* The query of what a user pasted: an address, or only its query. */
+mcps_str mcpc__query_of_address(mcps_str pasted);
+
+/* False until `bytes` hold the whole head of an HTTP request. The query is empty unless it is a
+ * GET. */
+bool mcpc__query_of_request(mcps_str *query, mcps_str bytes);
+
+#endif

@@ -1,0 +1,13 @@
+/* Values that nobody may guess. */
+#ifndef MCPC_OAUTH_SECRET_H
+#define MCPC_OAUTH_SECRET_H
+
+#include "base/text.h"
+
+/* Writes up to 128 random bytes as base64url. False if there are none, or no memory. */
+bool mcpc__put_random(mcpc__buf *buf, size_t size);
+
+/* Its time does not tell where they differ. */
+bool mcpc__same_secret(mcps_str a, mcps_str b);
+
+#endif

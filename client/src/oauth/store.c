@@ -1,0 +1,194 @@
+#include "oauth/store.h"
+
+#include "base/encoding.h"
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { FORMAT_VERSION = 1, MAX_FILE = 1 << 20, HASH_BYTES = 8 };
+
+/* Entries share a file only if they would ask the same of the same server, as the same client. */
+static char *path_in(const char *state_dir, const mcpc__store *store)
+{
+    const mcpc__settings *settings = store->settings;
+    unsigned char hash[MCPS_SHA256_SIZE];
+    mcpc__buf key = {0}, path = {0};
+
+    mcpc__putj(&key, "[%s,%s,%s,%s,%s,%b]", settings->name, settings->url, store->options->issuer,
+               settings->oauth.client_id, settings->oauth.scope, store->options->is_machine);
+    mcps_sha256(hash, mcpc__str(&key));
+    mcpc__putf(&path, "%s/tokens/", state_dir);
+    mcpc__put_file_name(&path, settings->name);
+    mcpc__putc(&path, '-');
+    mcpc__put_hex(&path, (mcps_str){(const char *)hash, HASH_BYTES});
+    mcpc__puts(&path, ".json");
+    path.failed = path.failed || key.failed;
+    mcpc__buf_dispose(&key);
+    return mcpc__take(&path);
+}
+
+/* NULL if there is no file to keep. */
+static const char *path_of(mcpc__store *store)
+{
+    const char *state_dir = mcpc__host_of(store->client)->state_dir;
+
+    if (!store->path && state_dir)
+        store->path = path_in(state_dir, store);
+    return store->path;
+}
+
+static void hide_if_new(mcpc__store *store, const char *old, const char *secret)
+{
+    if (!mcpc__same(mcps_cstr(old), mcps_cstr(secret)))
+        mcps_redactor_add(store->settings->redactor, mcps_cstr(secret));
+}
+
+static void adopt(mcpc__store *store, mcpc__grant *grant)
+{
+    hide_if_new(store, store->grant.access_token, grant->access_token);
+    hide_if_new(store, store->grant.refresh_token, grant->refresh_token);
+    hide_if_new(store, store->grant.client_secret, grant->client_secret);
+    if (!mcpc__same(mcps_cstr(store->grant.access_token), mcps_cstr(grant->access_token)))
+        store->generation++;
+    mcpc__grant_dispose(&store->grant);
+    store->grant = *grant;
+    *grant = (mcpc__grant){0};
+}
+
+static const char *fault_of(const mcpc__store *store, const mcps_value *root,
+                            const mcpc__grant *grant)
+{
+    int64_t version;
+
+    if (!mcpc__integer_of(mcps_get(root, "version"), &version))
+        return "it is corrupt";
+    if (version != FORMAT_VERSION)
+        return "it is of another format version";
+    if (!mcpc__is(mcpc__string_at(root, "name"), store->settings->name) ||
+        !mcpc__is(mcpc__string_at(root, "url"), store->settings->url))
+        return "it belongs to another server";
+    if (grant->failed)
+        return "out of memory";
+    if ((grant->access_token || grant->refresh_token) &&
+        (!mcpc__is_bearer_token(mcps_cstr(grant->access_token)) || !grant->issuer ||
+         !grant->token_endpoint || !grant->client_id))
+        return "it is corrupt";
+    return NULL;
+}
+
+static void read_grant(mcpc__store *store, mcpc__grant *grant)
+{
+    mcpc__buf text = {0};
+    int error =
+        S_ISREG(store->seen.st_mode) ? mcpc__read_file(&text, store->path, MAX_FILE) : EINVAL;
+    mcps_doc *doc = error ? NULL : mcpc__read_object(mcpc__str(&text), NULL);
+    const mcps_value *root = doc ? mcps_doc_root(doc) : NULL;
+
+    mcpc__grant_read(grant, root);
+
+    const char *fault =
+        error ? uv_strerror(uv_translate_sys_error(error)) : fault_of(store, root, grant);
+    if (fault) {
+        mcpc__log(store->client, MCPC_EVENT_WARNING, store->settings,
+                  "the token file %s is ignored: %s", store->path, fault);
+        mcpc__grant_dispose(grant);
+    }
+    mcps_doc_release(doc);
+    mcpc__buf_dispose(&text);
+}
+
+/* Notes how the file stands, and tells whether that is news. */
+static bool look_at_file(mcpc__store *store)
+{
+    struct stat old = store->seen, *now = &store->seen;
+
+    if (stat(store->path, now) != 0)
+        *now = (struct stat){0};
+    return now->st_ino != old.st_ino || now->st_size != old.st_size ||
+           now->st_ctim.tv_sec != old.st_ctim.tv_sec || now->st_ctim.tv_nsec != old.st_ctim.tv_nsec;
+}
+
+void mcpc__store_reload(mcpc__store *store)
+{
+    mcpc__grant grant = {0};
+
+    if (!path_of(store) || !look_at_file(store))
+        return;
+    if (store->seen.st_mode)
+        read_grant(store, &grant);
+    adopt(store, &grant);
+}
+
+void mcpc__store_save(mcpc__store *store, mcpc__grant *grant)
+{
+    mcpc__buf text = {0};
+
+    adopt(store, grant);
+    if (!path_of(store))
+        return;
+    mcpc__putj(&text, "{'version':%d,'name':%s,'url':%s", (int64_t)FORMAT_VERSION,
+               store->settings->name, store->settings->url);
+    mcpc__grant_write(&text, &store->grant);
+    mcpc__puts(&text, "}\n");
+
+    int error = text.failed ? ENOMEM : mcpc__replace_file(store->path, mcpc__str(&text));
+    if (error)
+        mcpc__log(store->client, MCPC_EVENT_WARNING, store->settings,
+                  "the token lasts only as long as this process: cannot write %s: %s", store->path,
+                  uv_strerror(uv_translate_sys_error(error)));
+    look_at_file(store);
+    mcpc__buf_dispose(&text);
+}
+
+mcpc_status mcpc__store_erase(mcpc__store *store, mcpc__failure *failure)
+{
+    adopt(store, &(mcpc__grant){0});
+    store->seen = (struct stat){0};
+    if (!path_of(store))
+        return mcpc__host_of(store->client)->state_dir ? mcpc__fail_nomem(failure) : MCPC_OK;
+    if (unlink(store->path) == 0 || errno == ENOENT || errno == ENOTDIR)
+        return MCPC_OK;
+    return mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot remove %s: %s", store->path,
+                      uv_strerror(uv_translate_sys_error(errno)));
+}
+
+/* The lock has a file of its own, which is never removed, since the token file gets replaced. */
+bool mcpc__store_try_lock(mcpc__store *store)
+{
+    char *path = path_of(store) ? mcpc__format("%s.lock", store->path) : NULL;
+    bool is_open = path && mcpc__open_private(&store->lock, path, O_RDWR) == 0;
+
+    free(path);
+    if (!is_open)
+        return true;
+    store->is_locked = flock(store->lock, LOCK_EX | LOCK_NB) == 0;
+    if (store->is_locked)
+        return true;
+
+    bool is_held = errno == EWOULDBLOCK;
+    close(store->lock);
+    return !is_held;
+}
+
+void mcpc__store_unlock(mcpc__store *store)
+{
+    if (!store->is_locked)
+        return;
+    /* Closing is not enough while a child that the host has forked shares the descriptor. */
+    flock(store->lock, LOCK_UN);
+    close(store->lock);
+    store->is_locked = false;
+}
+
+void mcpc__store_dispose(mcpc__store *store)
+{
+    mcpc__store_unlock(store);
+    mcpc__grant_dispose(&store->grant);
+    free(store->path);
+    store->path = NULL;
+}

@@ -1,0 +1,38 @@
+#include "oauth/words.h"
+
+/* Empty at the end. */
+static mcps_str take_word(mcps_str *rest)
+{
+    *rest = mcpc__trim(*rest);
+
+    mcps_str word = mcpc__before(*rest, ' ');
+    *rest = mcpc__from(*rest, word.size);
+    return word;
+}
+
+bool mcpc__has_word(mcps_str words, mcps_str word)
+{
+    for (mcps_str item; (item = take_word(&words)).size;)
+        if (mcpc__same(item, word))
+            return true;
+    return false;
+}
+
+bool mcpc__has_all_words(mcps_str words, mcps_str wanted)
+{
+    for (mcps_str word; (word = take_word(&wanted)).size;)
+        if (!mcpc__has_word(words, word))
+            return false;
+    return true;
+}
+
+void mcpc__add_words(mcpc__buf *buf, mcps_str words)
+{
+    for (mcps_str word; (word = take_word(&words)).size;) {
+        if (mcpc__has_word(mcpc__str(buf), word))
+            continue;
+        if (buf->size)
+            mcpc__putc(buf, ' ');
+        mcpc__put(buf, word);
+    }
+}
