@@ -37,6 +37,9 @@ static mcpc__transport_kind read_transport(mcpc__reader *r)
         mcpc__problem(r, url, "needs a `type` beside it in the %s dialect", r->source->dialect);
     if (first == MCPS_TRANSPORT_STDIO)
         return MCPC__STDIO;
+    /* Hermes has no such word, so its files keep their meaning. */
+    if (!r->source->path && mcpc__says(type, "auto"))
+        return MCPC__HTTP_OR_SSE;
     if (tried == (1U << MCPS_TRANSPORT_HTTP | 1U << MCPS_TRANSPORT_SSE))
         return MCPC__HTTP_OR_SSE;
     return first == MCPS_TRANSPORT_SSE ? MCPC__SSE : MCPC__HTTP;

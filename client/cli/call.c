@@ -1,0 +1,204 @@
+/* `call`, `read` and `prompt`: one request, and its result. */
+#include "cli.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+#define FORMAT_HELP                                                                                \
+    "  --format FORMAT      text (default), json for a model, or raw as the server sent it\n"
+
+/* Checks the JSON before any server is started. `-` stands for standard input. */
+static bool put_arguments(cli *c, mcpc__buf *json, const char *given)
+{
+    mcpc__buf input = {0};
+    mcps_doc *doc = NULL;
+    mcps_error error = {0};
+    int refusal = 0;
+
+    if (given && strcmp(given, "-") == 0)
+        refusal = mcpc__read_file(&input, "/dev/stdin", MCPS_MAX_DUMP_BYTES);
+    else
+        mcpc__puts(&input, given ? given : "{}");
+    if (refusal)
+        cli_say(c, CLI_CANNOT_RUN, "standard input: %s", strerror(refusal));
+    else if (mcps_read_json(&doc, mcpc__str(&input), MCPS_READ_BORROW, NULL, &error) != MCPS_OK)
+        cli_usage_error(c, "the arguments are not JSON: %zu:%zu: %s", error.position.line,
+                        error.position.column, error.message);
+    else if (!mcpc__is_object(mcps_doc_root(doc)))
+        cli_usage_error(c, "the arguments must be a JSON object");
+    else
+        mcpc__putj(json, "%v", mcps_doc_root(doc));
+    mcps_doc_release(doc);
+    mcpc__buf_dispose(&input);
+    return c->exit == CLI_DONE;
+}
+
+static void put_line(cli *c, mcps_str text)
+{
+    mcpc__put(&c->out, text);
+    if (text.size && text.data[text.size - 1] != '\n')
+        mcpc__putc(&c->out, '\n');
+}
+
+static void put_text_as_line(cli *c, mcpc_request *request)
+{
+    put_line(c, mcpc_result_text(request));
+}
+
+static void put_text_exactly(cli *c, mcpc_request *request)
+{
+    mcpc__put(&c->out, mcpc_result_text(request));
+}
+
+/* Frees the request. */
+static void finish(cli *c, mcpc_request *request, const char *format,
+                   void (*put_text)(cli *c, mcpc_request *request))
+{
+    cli_answer_questions(c);
+    if (cli_shows_progress(c))
+        mcpc_request_on_progress(request, cli_on_progress, c);
+
+    mcpc_status status = cli_await(c, request);
+    bool is_done = cli_check(c, status, mcpc_result_error(request));
+
+    if (is_done && strcmp(format, "text") == 0)
+        put_text(c, request);
+    else if (is_done && strcmp(format, "raw") == 0)
+        cli_put_json(c, mcpc_result_raw(request));
+    else if (strcmp(format, "text") != 0)
+        cli_put_json(c, mcpc_result_rendered(request));
+    if (is_done && mcpc_result_mismatch(request))
+        cli_say(c, CLI_DONE, "warning: the result does not fit the tool's outputSchema: %s",
+                mcpc_result_mismatch(request));
+    mcpc_request_free(request);
+}
+
+static const char *choose_format(cli *c)
+{
+    return cli_choice(c, "--format", "text json raw", "text");
+}
+
+static void run_call(cli *c)
+{
+    const char *server = cli_operand(c, 0);
+    const char *format = choose_format(c);
+    mcpc__buf arguments = {0};
+
+    if (format && cli_target(c) && put_arguments(c, &arguments, cli_operand(c, 2)) &&
+        cli_check(c, arguments.failed ? MCPC_ERR_NOMEM : MCPC_OK, "out of memory") &&
+        cli_load(c, server)) {
+        mcpc_request *request =
+            mcpc_call(c->client, server, cli_operand(c, 1), mcpc__str(&arguments).data);
+
+        if (cli_value(c, "--target"))
+            mcpc_request_set(request, MCPC_OPTION_TARGET, cli_value(c, "--target"));
+        finish(c, request, format, put_text_as_line);
+    }
+    mcpc__buf_dispose(&arguments);
+}
+
+static void run_read(cli *c)
+{
+    const char *server = cli_operand(c, 0);
+    const char *format = choose_format(c);
+    mcpc__buf params = {0};
+
+    mcpc__putj(&params, "{'uri':%s}", cli_operand(c, 1));
+    if (format && cli_load(c, server))
+        finish(c, mcpc_send(c->client, server, "resources/read", mcpc__str(&params).data), format,
+               put_text_exactly);
+    mcpc__buf_dispose(&params);
+}
+
+static bool put_prompt_arguments(cli *c, mcpc__buf *json)
+{
+    const char *first = cli_operand(c, 2);
+    const char *pair;
+
+    if (!cli_operand(c, 3) && (!first || *first == '{' || !strchr(first, '=')))
+        return put_arguments(c, json, first);
+    mcpc__putc(json, '{');
+    for (size_t i = 2; (pair = cli_operand(c, i)) != NULL; i++) {
+        mcps_str name = mcpc__before(mcps_cstr(pair), '=');
+
+        if (!pair[name.size]) {
+            cli_usage_error(c, "a prompt takes one JSON object, or NAME=VALUE for each argument");
+            return false;
+        }
+        mcpc__putj(json, "%,%S:%s", name, pair + name.size + 1);
+    }
+    mcpc__putc(json, '}');
+    return true;
+}
+
+static void put_messages(cli *c, mcpc_request *request)
+{
+    const mcps_value *messages = mcps_get(mcpc_result_rendered(request), "messages");
+
+    for (size_t i = 0; i < mcps_count(messages); i++) {
+        mcps_str content = mcpc__string_at(mcps_at(messages, i), "content");
+
+        cli_put_cell(&c->out, mcpc__string_at(mcps_at(messages, i), "role"), 0);
+        mcpc__puts(&c->out, content.size ? ": " : ":\n");
+        put_line(c, content);
+    }
+}
+
+static void run_prompt(cli *c)
+{
+    const char *server = cli_operand(c, 0);
+    const char *format = choose_format(c);
+    mcpc__buf params = {0};
+
+    mcpc__putj(&params, "{'name':%s,'arguments':", cli_operand(c, 1));
+    if (format && put_prompt_arguments(c, &params) && cli_load(c, server)) {
+        mcpc__putc(&params, '}');
+        finish(c, mcpc_send(c->client, server, "prompts/get", mcpc__str(&params).data), format,
+               put_messages);
+    }
+    mcpc__buf_dispose(&params);
+}
+
+const cli_command cli_call = {
+    .name = "call",
+    .run = run_call,
+    .options =
+        (const cli_option[]){{"--format", true}, {"--target", true}, {"--yes", false, 'y'}, {0}},
+    .least_operands = 2,
+    .most_operands = 3,
+    .operands = "SERVER TOOL [JSON]",
+    .summary = "call a tool",
+    .help =
+        "Calls a tool by the server's own name for it, and prints the result's text. JSON is an\n"
+        "object of arguments, or - for standard input.\n"
+        "\n" FORMAT_HELP
+        "  --target TARGET      TOOL and JSON are in the form that `list --target` showed\n"
+        "  -y, --yes            approve the call; without it and a terminal, a gated call is "
+        "denied\n",
+};
+
+const cli_command cli_read = {
+    .name = "read",
+    .run = run_read,
+    .options = (const cli_option[]){{"--format", true}, {0}},
+    .least_operands = 2,
+    .most_operands = 2,
+    .operands = "SERVER URI",
+    .summary = "read a resource",
+    .help =
+        "Prints a resource's text. Binary content is saved in the cache, and its path is printed.\n"
+        "\n" FORMAT_HELP,
+};
+
+const cli_command cli_prompt = {
+    .name = "prompt",
+    .run = run_prompt,
+    .options = (const cli_option[]){{"--format", true}, {0}},
+    .least_operands = 2,
+    .most_operands = SIZE_MAX,
+    .operands = "SERVER PROMPT [JSON | NAME=VALUE...]",
+    .summary = "get a prompt",
+    .help = "Prints a prompt's messages, each after its role.\n"
+            "\n" FORMAT_HELP,
+};

@@ -1,0 +1,154 @@
+/* `capture`: one server's tools, as it sent them. */
+#include "cli.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define UNNAMED "server"
+
+static bool put_address(cli *c, mcpc__buf *entry)
+{
+    const char *header;
+
+    mcpc__putj(entry, "{'url':%s,'transport':'auto','headers':{", cli_value(c, "--url"));
+    for (size_t cursor = 0; (header = cli_next(c, "--header", &cursor)) != NULL;) {
+        mcps_str name = mcpc__before(mcps_cstr(header), ':');
+
+        if (!header[name.size]) {
+            cli_usage_error(c, "--header takes 'Name: value'");
+            return false;
+        }
+        mcpc__putj(entry, "%,%S:%S", name, mcpc__trim(mcps_cstr(header + name.size + 1)));
+    }
+    mcpc__puts(entry, "}}");
+    return true;
+}
+
+static bool put_program(cli *c, mcpc__buf *entry)
+{
+    const char *variable;
+
+    mcpc__putj(entry, "{'command':%s,'args':[", c->program[0]);
+    for (char **argument = c->program + 1; *argument; argument++)
+        mcpc__putj(entry, "%,%s", *argument);
+    mcpc__putj(entry, "],'env':{");
+    for (size_t cursor = 0; (variable = cli_next(c, "--env", &cursor)) != NULL;) {
+        mcps_str name = mcpc__before(mcps_cstr(variable), '=');
+        const char *value = variable[name.size] ? variable + name.size + 1 : getenv(variable);
+
+        if (value)
+            mcpc__putj(entry, "%,%S:%s", name, value);
+        else
+            cli_say(c, CLI_DONE, "warning: %s is not set, so it is not passed on", variable);
+    }
+    mcpc__puts(entry, "}}");
+    return true;
+}
+
+static bool add_unnamed_server(cli *c)
+{
+    mcpc__buf entry = {0};
+    bool is_ready = (c->program ? put_program(c, &entry) : put_address(c, &entry)) && cli_open(c);
+
+    if (is_ready) {
+        mcpc_status status = mcpc_add_server(c->client, UNNAMED, mcpc__str(&entry).data);
+
+        is_ready = cli_check(c, status, mcpc_last_error());
+    }
+    mcpc__buf_dispose(&entry);
+    return is_ready;
+}
+
+static const char *usage_fault(const cli *c)
+{
+    bool has_url = cli_value(c, "--url") != NULL;
+
+    if ((cli_operand(c, 0) != NULL) + has_url + (c->program != NULL) != 1)
+        return "capture takes one of SERVER, --url URL and -- COMMAND";
+    if (c->program && !*c->program)
+        return "no COMMAND follows --";
+    if (cli_value(c, "--header") && !has_url)
+        return "--header goes with --url";
+    return cli_value(c, "--env") && !c->program ? "--env goes with -- COMMAND" : NULL;
+}
+
+/* Something like /dev/stderr is written to, and never replaced. */
+static int write_file(const char *path, mcps_str bytes)
+{
+    struct stat facts;
+
+    if (lstat(path, &facts) != 0 || S_ISREG(facts.st_mode))
+        return mcpc__replace_file(path, bytes);
+
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int error = fd < 0 ? errno : mcpc__write_all(fd, bytes);
+    if (fd >= 0)
+        close(fd);
+    return error;
+}
+
+static bool write_info(cli *c, const char *path, const mcps_value *result)
+{
+    mcpc__buf json = {0};
+
+    mcpc__putc(&json, '{');
+    mcpc__put_members(&json, result, (const char *const[]){"tools", NULL});
+    mcpc__puts(&json, "}\n");
+
+    int error = json.failed ? ENOMEM : write_file(path, mcpc__str(&json));
+    if (error)
+        cli_say(c, CLI_CANNOT_RUN, "%s: %s", path, strerror(error));
+    mcpc__buf_dispose(&json);
+    return !error;
+}
+
+static void run_capture(cli *c)
+{
+    const char *server = cli_operand(c, 0);
+    const char *info = cli_value(c, "--info");
+    const char *fault = usage_fault(c);
+    mcpc__buf json = {0};
+
+    if (fault) {
+        cli_usage_error(c, "%s", fault);
+        return;
+    }
+    if (server ? !cli_load(c, server) : !add_unnamed_server(c))
+        return;
+
+    mcpc_request *request = mcpc_probe(c->client, server ? server : UNNAMED);
+    mcpc_status status = cli_await(c, request);
+    /* Without a config, the entry at fault is the command line. */
+    if (status == MCPC_ERR_CONFIG && !server && !c->program)
+        status = MCPC_ERR_ARGUMENT;
+    if (cli_check(c, status, mcpc_result_error(request)) &&
+        (!info || write_info(c, info, mcpc_result_raw(request)))) {
+        mcpc__putj(&json, "{'tools':%v}", mcps_get(mcpc_result_raw(request), "tools"));
+        cli_put_json_text(c, &json, true);
+    }
+    mcpc_request_free(request);
+}
+
+const cli_command cli_capture = {
+    .name = "capture",
+    .run = run_capture,
+    .options =
+        (const cli_option[]){
+            {"--url", true}, {"--header", true, 'H'}, {"--env", true}, {"--info", true}, {0}},
+    .most_operands = 1,
+    .takes_program = true,
+    .operands = "SERVER | --url URL | -- COMMAND [ARG]...",
+    .summary = "print one server's tools as it sent them, for mcp-lint",
+    .help = "Prints {\"tools\": [...]}: all pages, unfiltered and unchanged.\n"
+            "\n"
+            "  --url URL            a Streamable HTTP or SSE server that is in no config\n"
+            "  -H, --header HEADER  send 'Name: value' to it; repeatable\n"
+            "  --env NAME[=VALUE]   pass a variable to COMMAND; repeatable\n"
+            "  --info FILE          write the revision, and who the server says it is, as JSON\n",
+};

@@ -1,0 +1,174 @@
+/* What the commands of mcp-client share. All is for the main thread, unless it says otherwise. */
+#ifndef MCPC_CLI_H
+#define MCPC_CLI_H
+
+#include "base/json.h"
+#include "base/list.h"
+
+#include <mcpclient.h>
+
+/* The process exits with the highest that any part of a run came to; after a signal, with 128 more
+ * than its number. */
+typedef enum cli_exit { CLI_DONE, CLI_FAILED, CLI_CANNOT_RUN } cli_exit;
+
+/* Tables of options end with one that has no name. */
+typedef struct cli_option {
+    const char *name;
+    bool takes_value;
+    char letter;
+    mcpc_setting setting; /* what the value is passed on to; 0 for none */
+} cli_option;
+
+typedef struct cli cli;
+
+/* Each command's file defines one, and main.c lists it. */
+typedef struct cli_command {
+    const char *name;
+    void (*run)(cli *c);
+    const cli_option *options; /* beside those that all commands take; may be NULL */
+    size_t least_operands;
+    size_t most_operands;
+    const char *operands; /* as the usage line shows them */
+    const char *summary;
+    const char *help;   /* follows the usage line */
+    bool takes_program; /* what follows `--` is a command line, and not more operands */
+} cli_command;
+
+extern const cli_command cli_list, cli_status, cli_capture, cli_call, cli_resources, cli_read,
+    cli_prompts, cli_prompt, cli_login, cli_logout, cli_serve;
+
+typedef struct cli_argument {
+    const char *option; /* its long name; NULL for an operand */
+    const char *value;
+} cli_argument;
+
+struct cli {
+    const cli_command *command;
+    cli_argument *arguments;
+    size_t count;
+    char **program;      /* NULL unless the command takes one and `--` was given */
+    mcpc_client *client; /* from cli_open() on; main() frees it, unless that has set it to NULL */
+    mcpc__buf out;       /* standard output, until cli_flush() */
+    cli_exit exit;
+    bool is_verbose;
+    bool shows_transitions; /* a command that reports each failure itself has no need to */
+};
+
+/* ---- arguments.c ---- */
+
+/* `commands` ends with NULL. False after a usage error; `c->command` is NULL if none was named. */
+bool cli_parse(cli *c, char **argv, const cli_option *common, const cli_command *const *commands);
+
+/* The next value of a repeatable option, or with NULL the next operand; `*cursor` starts at 0. */
+const char *cli_next(const cli *c, const char *option, size_t *cursor);
+
+/* The last value, "" for a flag that was given, or NULL. */
+const char *cli_value(const cli *c, const char *option);
+size_t cli_count(const cli *c, const char *option);
+
+/* NULL past the last. */
+const char *cli_operand(const cli *c, size_t index);
+
+/* The value, which must be one of the space-separated choices. NULL after a usage error. */
+const char *cli_choice(cli *c, const char *option, const char *choices, const char *otherwise);
+
+/* The same for --target, whose default is "basic". */
+const char *cli_target(cli *c);
+
+/* ---- output.c ---- */
+
+void cli_raise(cli *c, cli_exit level);
+
+/* To standard error, after the program's name, and made printable. Any thread may call it with
+ * CLI_DONE. */
+void cli_say(cli *c, cli_exit level, const char *format, ...) MCPC__PRINTF(3, 4);
+void cli_usage_error(cli *c, const char *format, ...) MCPC__PRINTF(2, 3);
+
+/* Reports a failure of the library, with the exit status that belongs to it. True for MCPC_OK. */
+bool cli_check(cli *c, mcpc_status status, const char *message);
+
+/* An mcpc_event_fn over a `cli`, which shows log lines. cli_open() installs it. */
+void cli_on_event(void *user, mcpc_event event, const char *server, const char *text,
+                  const mcps_value *data);
+
+/* An mcpc_progress_fn over a `cli`. */
+void cli_on_progress(void *user, const mcps_value *progress);
+bool cli_shows_progress(const cli *c);
+void cli_clear_progress(void);
+
+/* Writes JSON and a newline; indented on a terminal. */
+void cli_put_json(cli *c, const mcps_value *value);
+
+/* The same for JSON text, which it disposes of. */
+void cli_put_json_text(cli *c, mcpc__buf *json, bool always_indents);
+
+/* Writes the start of a server's text as a cell of a table, padded to `width`. */
+void cli_put_cell(mcpc__buf *buf, mcps_str text, size_t width);
+
+/* Writes `c->out`, made harmless if it goes to a terminal, and otherwise unchanged. */
+void cli_flush(cli *c);
+
+/* False if it fails, or a signal comes first. */
+bool cli_write(int fd, mcps_str bytes);
+
+/* ---- signals.c ---- */
+
+bool cli_catch_signals(void);
+
+/* The signal that has asked the program to end, or 0. Any thread may ask. */
+int cli_signal(void);
+
+/* As if it had come. */
+void cli_note_signal(int number);
+
+/* Ends cli_sleep(), now or when it is next called. From any thread. */
+void cli_wake(void);
+
+/* Waits for a signal, cli_wake(), or input on `fd`, which may be -1. True for the last. */
+bool cli_sleep(int fd);
+
+/* For a command with a poll() of its own: readable when cli_sleep() would return at once. */
+int cli_wake_descriptor(void);
+
+/* ---- session.c: each returns false, having said why ---- */
+
+extern const cli_option cli_common_options[];
+
+/* Makes the client, with the state directory and the overrides. */
+bool cli_open(cli *c);
+
+/* Opens it, and loads the configs: with a name that server alone, which must be there. */
+bool cli_load(cli *c, const char *server);
+
+/* ---- waiting.c ---- */
+
+/* Starts a request and waits for it, putting its questions to the user. A signal cancels it. */
+mcpc_status cli_await(cli *c, mcpc_request *request);
+
+/* Runs on the main thread, inside cli_await(), and must answer or refuse the question. */
+typedef void (*cli_asker)(cli *c, mcpc_question *question);
+void cli_on_question(cli *c, mcpc_ask kind, cli_asker asker);
+
+/* Refuses the questions that nobody took up, once the client has been freed. */
+void cli_drop_questions(void);
+
+/* True if a person can be asked: standard input is a terminal. */
+bool cli_has_terminal(void);
+
+/* To that person, with nothing added. Servers' text in it is made printable, but for line feeds. */
+void cli_tell(const char *format, ...) MCPC__PRINTF(1, 2);
+
+/* For an asker: replaces `line` with what is typed next. False at the end of input, after a signal,
+ * and once the question is withdrawn. */
+bool cli_read_line(mcpc__buf *line);
+
+/* ---- approval.c, form.c ---- */
+
+/* Approves by --yes or on the terminal, and fills in forms there. */
+void cli_answer_questions(cli *c);
+void cli_ask_form(cli *c, mcpc_question *question);
+
+/* False unless the line is a word for yes or for no. */
+bool cli_read_yes_or_no(mcps_str line, bool *is_yes);
+
+#endif

@@ -1,0 +1,258 @@
+/* Standard output, messages, log lines and the progress line. */
+#include "cli.h"
+
+#include "base/encoding.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+/* Both threads write to standard error. */
+static pthread_mutex_t error_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool has_progress_line;
+
+bool cli_write(int fd, mcps_str bytes)
+{
+    while (bytes.size) {
+        ssize_t written = write(fd, bytes.data, bytes.size);
+
+        if (written < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1);
+        else if (written < 0 && errno != EINTR)
+            return false;
+        bytes = mcpc__from(bytes, written < 0 ? 0 : (size_t)written);
+        if (bytes.size && cli_signal())
+            return false;
+    }
+    return true;
+}
+
+static void write_error(mcps_str text, bool is_progress)
+{
+    pthread_mutex_lock(&error_lock);
+    if (has_progress_line)
+        cli_write(STDERR_FILENO, mcps_cstr(ERASE_LINE));
+    has_progress_line = is_progress;
+    cli_write(STDERR_FILENO, text);
+    pthread_mutex_unlock(&error_lock);
+}
+
+void cli_clear_progress(void)
+{
+    write_error(mcps_cstr(""), false);
+}
+
+void cli_raise(cli *c, cli_exit level)
+{
+    if (level != CLI_DONE && level > c->exit)
+        c->exit = level;
+}
+
+/* Further lines are indented, so that a server's text cannot pass for a message of ours. */
+MCPC__PRINTF(2, 0)
+static void say(const char *after, const char *format, va_list args)
+{
+    mcpc__buf text = {0};
+    mcpc__buf lines = {0};
+
+    mcpc__vputf(&text, format, args);
+    mcpc__puts(&lines, "mcp-client: ");
+    for (mcps_str rest = mcpc__trim(mcpc__str(&text)); rest.size;) {
+        mcps_str line = mcpc__before(rest, '\n');
+
+        rest = mcpc__from(rest, line.size + 1);
+        line.size -= line.size && line.data[line.size - 1] == '\r';
+        mcpc__put_printable(&lines, line, true);
+        mcpc__puts(&lines, rest.size ? "\n  " : "");
+    }
+    mcpc__puts(&lines, after);
+    write_error(text.failed || lines.failed ? mcps_cstr("mcp-client: out of memory\n")
+                                            : mcpc__str(&lines),
+                false);
+    mcpc__buf_dispose(&text);
+    mcpc__buf_dispose(&lines);
+}
+
+void cli_say(cli *c, cli_exit level, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    say("\n", format, args);
+    va_end(args);
+    cli_raise(c, level);
+}
+
+void cli_usage_error(cli *c, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    say("\nTry 'mcp-client --help'.\n", format, args);
+    va_end(args);
+    cli_raise(c, CLI_CANNOT_RUN);
+}
+
+bool cli_check(cli *c, mcpc_status status, const char *message)
+{
+    bool is_ours =
+        status == MCPC_ERR_NOMEM || status == MCPC_ERR_ARGUMENT || status == MCPC_ERR_SYSTEM;
+
+    if (status != MCPC_OK && !cli_signal())
+        cli_say(c, is_ours ? CLI_CANNOT_RUN : CLI_FAILED, "%s", message);
+    return status == MCPC_OK;
+}
+
+/* Such a line reads "connected -> degraded: CAUSE". */
+static bool is_transition(mcps_str text)
+{
+    return mcpc__starts(mcpc__from(text, mcpc__before(text, ' ').size), " -> ");
+}
+
+void cli_on_event(void *user, mcpc_event event, const char *server, const char *text,
+                  const mcps_value *data)
+{
+    static const char *const levels[] = {[MCPC_EVENT_DEBUG] = "debug",
+                                         [MCPC_EVENT_INFO] = "info",
+                                         [MCPC_EVENT_WARNING] = "warning",
+                                         [MCPC_EVENT_ERROR] = "error"};
+    cli *c = user;
+
+    if (event < MCPC_EVENT_DEBUG || event > MCPC_EVENT_ERROR)
+        return;
+    if (!c->is_verbose && (event < MCPC_EVENT_WARNING ||
+                           (!data && !c->shows_transitions && is_transition(mcps_cstr(text)))))
+        return;
+    cli_say(c, CLI_DONE, "%s: %s%s%s", levels[event], server ? server : "", server ? ": " : "",
+            text);
+}
+
+static bool can_redraw(void)
+{
+    const char *terminal = getenv("TERM");
+
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+bool cli_shows_progress(const cli *c)
+{
+    return c->is_verbose || isatty(STDERR_FILENO);
+}
+
+/* A line that wraps cannot be erased. No character is wider than its bytes are many. */
+static void cut_to_screen(mcpc__buf *line)
+{
+    struct winsize screen = {0};
+    size_t size =
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &screen) == 0 && screen.ws_col ? screen.ws_col - 1U : 79;
+
+    if (size >= line->size)
+        return;
+    while (size > 0 && ((unsigned char)line->data[size] & 0xC0) == 0x80)
+        size--;
+    mcpc__truncate(line, size);
+}
+
+void cli_on_progress(void *user, const mcps_value *progress)
+{
+    mcps_str message = mcpc__string_at(progress, "message");
+    mcpc__buf line = {0};
+    double done = 0;
+    double total = 0;
+
+    mcpc__read_number(mcps_text(mcps_get(progress, "progress")), &done);
+    mcpc__read_number(mcps_text(mcps_get(progress, "total")), &total);
+    if (total > 0 && done >= 0 && done <= total)
+        mcpc__putf(&line, "%3.0f%% (%g/%g)", 100 * (done / total), done, total);
+    else
+        mcpc__putf(&line, "(%g)", done);
+    mcpc__puts(&line, message.size ? " " : "");
+    mcpc__put_printable(&line, mcpc__leading(message, 500), false);
+    if (can_redraw()) {
+        cut_to_screen(&line);
+        write_error(mcpc__str(&line), true);
+    } else {
+        cli_say(user, CLI_DONE, "progress: %s", mcpc__str(&line).data);
+    }
+    mcpc__buf_dispose(&line);
+}
+
+static void put_json(cli *c, const mcps_value *value, bool indents)
+{
+    mcps_format format = indents ? MCPS_FORMAT_INDENTED : MCPS_FORMAT_COMPACT;
+
+    c->out.failed |= mcps_write_json(value, format, mcpc__sink(&c->out), NULL) != MCPS_OK;
+    mcpc__putc(&c->out, '\n');
+}
+
+void cli_put_json(cli *c, const mcps_value *value)
+{
+    put_json(c, value, isatty(STDOUT_FILENO));
+}
+
+void cli_put_json_text(cli *c, mcpc__buf *json, bool always_indents)
+{
+    if (!always_indents && !isatty(STDOUT_FILENO)) {
+        c->out.failed |= json->failed;
+        mcpc__put(&c->out, mcpc__str(json));
+        mcpc__putc(&c->out, '\n');
+        mcpc__buf_dispose(json);
+        return;
+    }
+
+    mcps_doc *doc = mcpc__take_doc(json);
+    put_json(c, doc ? mcps_doc_root(doc) : NULL, true);
+    mcps_doc_release(doc);
+}
+
+void cli_put_cell(mcpc__buf *buf, mcps_str text, size_t width)
+{
+    enum { LONGEST_CELL = 2000 };
+    size_t start = buf->size;
+    size_t used = 0;
+
+    mcpc__put_printable(buf, mcpc__leading(text, LONGEST_CELL), false);
+    for (size_t i = start; i < buf->size; i++)
+        used += ((unsigned char)buf->data[i] & 0xC0) != 0x80;
+    if (width)
+        mcpc__putf(buf, "%*s", (int)(used < width ? width - used : 0) + 2, "");
+}
+
+static void make_harmless(mcpc__buf *text)
+{
+    mcpc__buf harmless = {.failed = text->failed};
+
+    for (mcps_str rest = mcpc__str(text); rest.size;) {
+        mcps_str line = mcpc__before(rest, '\n');
+        bool has_end = line.size < rest.size;
+
+        rest = mcpc__from(rest, line.size + 1);
+        line.size -= has_end && line.size && line.data[line.size - 1] == '\r';
+        mcpc__put_printable(&harmless, line, true);
+        mcpc__putc(&harmless, '\n');
+    }
+    mcpc__buf_dispose(text);
+    *text = harmless;
+}
+
+void cli_flush(cli *c)
+{
+    if (c->out.size && isatty(STDOUT_FILENO))
+        make_harmless(&c->out);
+    if (c->out.failed) {
+        cli_say(c, CLI_CANNOT_RUN, "out of memory");
+    } else if (!cli_signal() && !cli_write(STDOUT_FILENO, mcpc__str(&c->out)) && !cli_signal()) {
+        if (errno == EPIPE)
+            cli_note_signal(SIGPIPE);
+        else
+            cli_say(c, CLI_CANNOT_RUN, "cannot write the output: %s", strerror(errno));
+    }
+    mcpc__buf_dispose(&c->out);
+}

@@ -1,0 +1,253 @@
+/* From the options that all commands take to a client with its servers. */
+#include "cli.h"
+
+#include "base/files.h"
+#include "config/paths.h"
+
+#include <mcpschema/config.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const cli_option cli_common_options[] = {
+    {"--config", true, 'c'},
+    {"--dialect", true},
+    {"--env-file", true},
+    {"--var", true, .setting = MCPC_VARIABLE},
+    {"--state-dir", true, .setting = MCPC_STATE_DIR},
+    {"--profile", true, .setting = MCPC_PROFILE},
+    {"--secret-env", true, .setting = MCPC_SECRET_ENV},
+    {"--osv-endpoint", true, .setting = MCPC_OSV_ENDPOINT},
+    {"--no-osv"},
+    {"--loopback-only", .setting = MCPC_LOOPBACK_ONLY},
+    {"--watchdog", true, .setting = MCPC_WATCHDOG},
+    {"--server", true},
+    {"--lazy", .setting = MCPC_LAZY},
+    {"--idle-timeout", true, .setting = MCPC_IDLE_TIMEOUT},
+    {"--timeout", true, .setting = MCPC_TIMEOUT},
+    {"--untrusted", .setting = MCPC_UNTRUSTED},
+    {"--include", true, .setting = MCPC_INCLUDE},
+    {"--exclude", true, .setting = MCPC_EXCLUDE},
+    {"--protocol", true, .setting = MCPC_PROTOCOL},
+    {"--verbose", .letter = 'v'},
+    {"--help", .letter = 'h'},
+    {"--version"},
+    {0},
+};
+
+static bool set(cli *c, mcpc_setting setting, const char *value)
+{
+    mcpc_status status = mcpc_set(c->client, setting, value);
+
+    return cli_check(c, status, mcpc_last_error());
+}
+
+/* `name` in the directory that a variable gives, or else in `usual` under the home directory. NULL
+ * if there is neither. */
+static char *user_path(const char *variable, const char *usual, const char *name)
+{
+    const char *chosen = getenv(variable);
+
+    if (chosen && *chosen == '/')
+        return mcpc__format("%s/%s", chosen, name);
+
+    char *home = mcpc__home();
+    char *path = home && *home ? mcpc__format("%s/%s/%s", home, usual, name) : NULL;
+    free(home);
+    return path;
+}
+
+static bool set_usual_directories(cli *c)
+{
+    char *state = user_path("XDG_STATE_HOME", ".local/state", "mcp-client");
+    char *cache = user_path("XDG_CACHE_HOME", ".cache", "mcp-client");
+    bool is_set = set(c, MCPC_STATE_DIR, state) && set(c, MCPC_CACHE_DIR, cache);
+
+    free(state);
+    free(cache);
+    return is_set;
+}
+
+static bool look_up(void *user, mcps_str name, mcps_str *value)
+{
+    char *terminated = mcpc__copy(name);
+    const char *found = terminated ? getenv(terminated) : NULL;
+
+    (void)user;
+    free(terminated);
+    *value = mcps_cstr(found);
+    return found != NULL;
+}
+
+static bool add_env_file(cli *c, const char *path)
+{
+    mcpc__buf text = {0};
+    mcps_doc *file = NULL;
+    mcps_error error;
+    int refusal = mcpc__read_file(&text, path, MCPS_MAX_CONFIG_BYTES);
+    bool is_read =
+        !refusal && mcps_read_dotenv(&file, mcpc__str(&text), &(mcps_variables){look_up, NULL},
+                                     NULL, &error) == MCPS_OK;
+
+    if (!is_read)
+        cli_say(c, CLI_CANNOT_RUN, "%s: %s", path, refusal ? strerror(refusal) : error.message);
+    for (size_t i = 0; is_read && i < mcps_count(mcps_doc_root(file)); i++) {
+        mcpc__truncate(&text, 0);
+        mcpc__putf(&text, "%.*s=%.*s", MCPC__SHOW(mcps_text(mcps_key_at(mcps_doc_root(file), i))),
+                   MCPC__SHOW(mcps_text(mcps_at(mcps_doc_root(file), i))));
+        is_read = set(c, MCPC_VARIABLE, mcpc__str(&text).data);
+    }
+    mcps_doc_release(file);
+    mcpc__buf_dispose(&text);
+    return is_read;
+}
+
+static bool pass_options_on(cli *c)
+{
+    const char *value;
+
+    for (size_t cursor = 0; (value = cli_next(c, "--env-file", &cursor)) != NULL;)
+        if (!add_env_file(c, value))
+            return false;
+    for (const cli_option *option = cli_common_options; option->name; option++) {
+        for (size_t cursor = 0; option->setting && (value = cli_next(c, option->name, &cursor));) {
+            if (mcpc_set(c->client, option->setting, option->takes_value ? value : "1") !=
+                MCPC_OK) {
+                cli_usage_error(c, "%s: %s", option->name, mcpc_last_error());
+                return false;
+            }
+        }
+    }
+    return !cli_value(c, "--no-osv") || set(c, MCPC_OSV_ENDPOINT, "off");
+}
+
+bool cli_open(cli *c)
+{
+    mcpc_status status = mcpc_new(&c->client);
+
+    if (status == MCPC_OK)
+        status = mcpc_on_event(c->client, cli_on_event, c);
+    return cli_check(c, status, mcpc_last_error()) && set(c, MCPC_CLIENT_NAME, "mcp-client") &&
+           (cli_value(c, "--state-dir") || set_usual_directories(c)) && pass_options_on(c);
+}
+
+static bool choose_dialect(cli *c, const char **dialect)
+{
+    mcpc__buf choices = {0};
+
+    for (size_t i = 0; mcps_dialect_name(i); i++)
+        mcpc__putf(&choices, "%s ", mcps_dialect_name(i));
+    mcpc__puts(&choices, "generic");
+    *dialect = cli_choice(c, "--dialect", mcpc__str(&choices).data, NULL);
+    mcpc__buf_dispose(&choices);
+    return *dialect || !cli_value(c, "--dialect");
+}
+
+static bool load_file(cli *c, const char *path, const char *dialect)
+{
+    bool is_input = strcmp(path, "-") == 0;
+
+    if (mcpc_load_config(c->client, is_input ? "/dev/stdin" : path, dialect) == MCPC_OK)
+        return true;
+    cli_say(c, CLI_CANNOT_RUN, "%s", mcpc_last_error());
+    return false;
+}
+
+/* Only the user's own files are looked for: a checkout's config names programs, and is a stranger's
+ * until the user has chosen it. */
+static bool load_usual_file(cli *c, const char *dialect)
+{
+    static const char *const nearby[] = {".mcp.json", ".vscode/mcp.json", ".cursor/mcp.json",
+                                         "mcp.json"};
+    char *paths[] = {user_path("XDG_CONFIG_HOME", ".config", "mcp-client/config.yaml"),
+                     user_path("XDG_CONFIG_HOME", ".config", "mcp-client/mcp.json"),
+                     user_path("HERMES_HOME", ".hermes", "config.yaml")};
+    const char *found = getenv("MCP_CLIENT_CONFIG");
+    const char *advice = "FILE";
+
+    for (size_t i = 0; i < MCPC__COUNT(paths) && !(found && *found); i++)
+        found = paths[i] && access(paths[i], F_OK) == 0 ? paths[i] : NULL;
+    for (size_t i = MCPC__COUNT(nearby); i > 0 && !found; i--)
+        advice = access(nearby[i - 1], F_OK) == 0 ? nearby[i - 1] : advice;
+    if (!found)
+        cli_usage_error(c, "no config was found; pass -c %s", advice);
+
+    bool is_loaded = found && load_file(c, found, dialect);
+    for (size_t i = 0; i < MCPC__COUNT(paths); i++)
+        free(paths[i]);
+    return is_loaded;
+}
+
+static bool load_files(cli *c)
+{
+    const char *dialect;
+    const char *path;
+
+    if (!choose_dialect(c, &dialect))
+        return false;
+    for (size_t cursor = 0; (path = cli_next(c, "--config", &cursor)) != NULL;)
+        if (!load_file(c, path, dialect))
+            return false;
+    return cli_value(c, "--config") || load_usual_file(c, dialect);
+}
+
+/* Also writes the names that there are, if `names` is not NULL. */
+static bool has_server(cli *c, const char *name, mcpc__buf *names)
+{
+    mcps_doc *doc = NULL;
+    const mcps_value *rows =
+        mcpc_get_servers(&doc, c->client) == MCPC_OK ? mcps_doc_root(doc) : NULL;
+    bool is_there = false;
+
+    for (size_t i = 0; i < mcps_count(rows); i++) {
+        mcps_str own = mcpc__string_at(mcps_at(rows, i), "name");
+
+        is_there |= mcpc__is(own, name);
+        if (names)
+            mcpc__putf(names, "%s%.*s", i ? ", " : "; there are: ", MCPC__SHOW(own));
+    }
+    mcps_doc_release(doc);
+    return is_there;
+}
+
+static bool require_server(cli *c, const char *name)
+{
+    mcpc__buf names = {0};
+    const char *config = cli_value(c, "--config");
+
+    if (has_server(c, name, NULL))
+        return true;
+    /* The others were left out, so that their warnings would not be shown. */
+    if ((!config || mcpc__is_regular_file(config)) &&
+        mcpc_on_event(c->client, NULL, NULL) == MCPC_OK && set(c, MCPC_ONLY_SERVER, NULL) &&
+        load_files(c))
+        has_server(c, name, &names);
+    cli_say(c, CLI_CANNOT_RUN, "no server is named '%s'%s", name, mcpc__str(&names).data);
+    mcpc__buf_dispose(&names);
+    return false;
+}
+
+bool cli_load(cli *c, const char *server)
+{
+    bool is_chosen = !server || !cli_value(c, "--server");
+    const char *name;
+
+    if (!cli_open(c) || (server && !set(c, MCPC_ONLY_SERVER, server)))
+        return false;
+    for (size_t cursor = 0; (name = cli_next(c, "--server", &cursor)) != NULL;) {
+        is_chosen |= server && strcmp(name, server) == 0;
+        if (!server && !set(c, MCPC_ONLY_SERVER, name))
+            return false;
+    }
+    if (!is_chosen) {
+        cli_usage_error(c, "--server leaves '%s' out", server);
+        return false;
+    }
+    if (!load_files(c))
+        return false;
+    for (size_t cursor = 0; !server && (name = cli_next(c, "--server", &cursor)) != NULL;)
+        if (!require_server(c, name))
+            return false;
+    return !server || require_server(c, server);
+}
