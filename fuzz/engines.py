@@ -8,6 +8,7 @@ import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional
 
 import inputs
 
@@ -65,7 +66,7 @@ def last_number(pattern: str, text: str) -> int:
     return int(["0", *re.findall(pattern, text)][-1])
 
 
-def libfuzzer(job: Job) -> Outcome:
+def libfuzzer(job: Job, fixed_seed: bool = False) -> Outcome:
     found = job.work / "found"
     used, log = run_for(
         job,
@@ -76,6 +77,7 @@ def libfuzzer(job: Job) -> Outcome:
             f"-timeout={HANG_SECONDS}",
             f"-report_slow_units={HANG_SECONDS}",
             f"-artifact_prefix={found}/",
+            f"-seed={int(fixed_seed)}",
             "-print_final_stats=1",
             str(job.work / "corpus"),
         ],
@@ -85,7 +87,7 @@ def libfuzzer(job: Job) -> Outcome:
     return Outcome(used, last_number(r"number_of_executed_units: (\d+)", log), findings)
 
 
-def afl(job: Job, mutator: Path) -> Outcome:
+def afl(job: Job, mutator: Optional[Path]) -> Outcome:
     out = job.work / "afl"
     env = {
         "AFL_NO_UI": "1",

@@ -61,8 +61,10 @@ def single_tool_dumps() -> Iterator[bytes]:
             yield json.dumps({"tools": [tool]}, separators=(",", ":")).encode()
 
 
-def seeds(harness: str) -> Iterator[bytes]:
+def seeds(harness: str, borrow: bool = True) -> Iterator[bytes]:
     yield from contents((f"fuzz/seeds/{harness}/*", f"fuzz/findings/{harness}/*"))
+    if not borrow:
+        return
     borrowed = (
         single_tool_dumps()
         if harness in SCHEMA_HARNESSES
