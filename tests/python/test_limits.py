@@ -281,6 +281,45 @@ def test_many_slow_patterns_share_one_limit_in_a_restored_call():
     assert "limit of steps" in said("restore edits.json t0 arguments.json", 1)
 
 
+def many(schema, count=30_000):
+    return parameters(**{f"p{n}": schema for n in range(count)})
+
+
+REFERENCE = {"$ref": "#/$defs/d"}
+OPTIONAL_REFERENCE = {"oneOf": [REFERENCE, {"type": "null"}], "minimum": 1}
+
+
+@pytest.mark.parametrize(
+    "command, each, rest",
+    [
+        ("", {**REFERENCE, "default": "x"}, lambda: {"$defs": {"d": {"enum": [*range(10**5)]}}}),
+        (
+            "normalize --target openai-strict",
+            REFERENCE,
+            lambda: {"$defs": {"d": {"enum": [*range(10**6)]}}},
+        ),
+        (
+            "normalize --target moonshot",
+            OPTIONAL_REFERENCE,
+            lambda: {"$defs": {"d": {"type": ["object"] * 10**5}}},
+        ),
+        ("normalize", OPTIONAL_REFERENCE, lambda: {"$schema": "d" * 10**6}),
+    ],
+    ids=["quoted enum", "enum", "type list", "dialect"],
+)
+def test_a_large_part_is_not_read_again_for_each_use(command, each, rest):
+    """Each would take minutes, and be ended at the cap on processor time."""
+    write("tools.json", dump_of({**many(each), **rest()}))
+    run(*command.split(), "tools.json", preexec_fn=cap)
+
+
+def test_a_servers_name_may_have_1024_bytes():
+    write("tools.json", {"s" * 1024: dump_of({})})
+    assert "t0" in said("tools tools.json", 0)
+    write("tools.json", {"s" * 1025: dump_of({})})
+    assert "limit of 1024 bytes" in said("tools tools.json", 1)
+
+
 def test_a_glob_cannot_run_away():
     write("tools.json", {"tools": [{"name": "a" * 5000, "inputSchema": {}}]})
     result = run(

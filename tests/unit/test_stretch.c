@@ -1,7 +1,8 @@
-/* The block-wise searches agree with their definitions, for every byte at every place. */
+/* The short cuts in reading and writing text agree with the long ways round. */
 #include "support.h"
 
 #include "base/stretch.h"
+#include "write/json_write.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,5 +51,29 @@ TEST(formats_that_only_join_match_printf)
     assert_string_equal(held_text(&text), expected);
 }
 
-RUN(CASE(each_search_stops_at_its_own_bytes_and_no_others),
+static const char *cut(const char *text, size_t most)
+{
+    mcps__buf out = mcps__buf_make(NULL);
+
+    mcps__put_json_cut(&out, json(text), most);
+    return held_text(&out);
+}
+
+TEST(cut_json_is_the_start_of_the_whole)
+{
+    const char *text = "{'key': ['a\\u00e9', 1.50, {'b': null}], 'long': 'abcdefghijklmnop'}";
+    const char *whole = cut(text, 100);
+
+    assert_string_equal(whole,
+                        "{\"key\":[\"a\\u00e9\",1.50,{\"b\":null}],\"long\":\"abcdefghijklmnop\"}");
+    assert_string_equal(cut(text, strlen(whole)), whole);
+    for (size_t most = 0; most < strlen(whole); most++) {
+        assert_memory_equal(cut(text, most), whole, most);
+        assert_string_equal(cut(text, most) + most, "...");
+    }
+    assert_string_equal(cut("'a\xC3\xA9'", 3), "\"a...");
+}
+
+RUN(CASE(cut_json_is_the_start_of_the_whole),
+    CASE(each_search_stops_at_its_own_bytes_and_no_others),
     CASE(formats_that_only_join_match_printf))

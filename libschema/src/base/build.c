@@ -13,9 +13,13 @@ mcps_value *mcps__new_array(mcps_doc *doc, const mcps__ref *items, size_t count)
     if (!array || doc->out_of_memory)
         return NULL;
     mcps__ref *own = (void *)(array + 1);
-    for (size_t i = 0; i < count; i++)
-        own[i] = items[i];
     *array = (mcps_value){.kind = MCPS_ARRAY, .size = (uint32_t)count, .items = own};
+    for (size_t i = 0; i < count; i++) {
+        mcps_kind kind = mcps__is_whole(items[i]) ? MCPS_INTEGER : mcps_kind_of(items[i]);
+
+        own[i] = items[i];
+        array->item_kinds |= (uint16_t)(1U << kind);
+    }
     return array;
 }
 

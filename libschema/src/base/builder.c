@@ -63,6 +63,8 @@ const mcps_value *mcps_build_container(mcps_builder *builder, mcps_kind kind,
         value->members = plain->members;
     else if (value)
         value->items = plain->items;
+    if (value)
+        value->item_kinds = plain->item_kinds;
     return value;
 }
 

@@ -24,7 +24,8 @@ typedef struct mcps__member {
 struct mcps_value {
     uint8_t kind;
     uint8_t flags;
-    uint32_t size; /* bytes of text, items or members */
+    uint16_t item_kinds; /* in an array, a bit for each kind in it; 1.0 counts as an integer */
+    uint32_t size;       /* bytes of text, items or members */
     union {
         const char *text;
         const mcps__ref *items;

@@ -4,7 +4,7 @@
 #define OVERRIDDEN "title description default examples"
 #define ANNOTATIONS OVERRIDDEN " deprecated readOnly writeOnly $comment $schema $defs definitions"
 
-enum { MAX_REFERENCE_HOPS = 8 };
+enum { MAX_REFERENCE_HOPS = 8, LONGEST_DIALECT = 256 };
 
 /* The one branch that is not null, if there is also a null one. `true` counts as `{}`. */
 static const mcps_value *sole_branch(const mcps_value *branches)
@@ -65,9 +65,11 @@ static bool has_constraints(const mcps_value *schema, const mcps__member *except
 static mcps_loss cost(const mcps__pass *pass, const mcps__node *node, const mcps__member *choice,
                       const mcps_value *branch)
 {
+    mcps_str dialect = mcps__slice(mcps_text(mcps_get(pass->root, "$schema")), 0, LONGEST_DIALECT);
+
     /* Up to draft-07, whatever stands beside `$ref` is ignored. */
     if (mcps_get(branch, "$ref") && has_constraints(node->schema, choice) &&
-        mcps__has(mcps_text(mcps_get(pass->root, "$schema")), "draft-0"))
+        mcps__has(dialect, "draft-0"))
         return MCPS_LOSS_LOSSY;
     if (!mcps__type_allows_null(MCPS__AT(node, TYPE)))
         return MCPS_LOSS_EXACT;

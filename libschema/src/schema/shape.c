@@ -1,7 +1,5 @@
 #include "schema/shape.h"
 
-#include "base/number.h"
-
 static const struct {
     const char *name;
     unsigned types;
@@ -15,6 +13,8 @@ unsigned mcps__types_named(const mcps_value *type)
 {
     unsigned types = 0;
 
+    if (mcps_count(type) > MCPS__LONGEST_TYPE_LIST)
+        return 0;
     for (size_t i = 0; mcps__is_array(type) && i < type->size; i++)
         types |= mcps__is_string(type->items[i]) ? mcps__types_named(type->items[i]) : 0;
     for (size_t i = 0; mcps__is_string(type) && i < MCPS__COUNT(type_names); i++)
@@ -23,21 +23,20 @@ unsigned mcps__types_named(const mcps_value *type)
     return types;
 }
 
+static const unsigned kind_types[] = {
+    [MCPS_NULL] = MCPS__T_NULL,       [MCPS_BOOLEAN] = MCPS__T_BOOLEAN,
+    [MCPS_INTEGER] = MCPS__T_INTEGER, [MCPS_REAL] = MCPS__T_FRACTION,
+    [MCPS_STRING] = MCPS__T_STRING,   [MCPS_ARRAY] = MCPS__T_ARRAY,
+    [MCPS_OBJECT] = MCPS__T_OBJECT,   [MCPS_TIMESTAMP] = MCPS__T_STRING,
+    [MCPS_BINARY] = MCPS__T_STRING,
+};
+
 unsigned mcps__type_of_value(const mcps_value *value)
 {
-    static const unsigned types[] = {
-        [MCPS_NULL] = MCPS__T_NULL,       [MCPS_BOOLEAN] = MCPS__T_BOOLEAN,
-        [MCPS_INTEGER] = MCPS__T_INTEGER, [MCPS_REAL] = MCPS__T_FRACTION,
-        [MCPS_STRING] = MCPS__T_STRING,   [MCPS_ARRAY] = MCPS__T_ARRAY,
-        [MCPS_OBJECT] = MCPS__T_OBJECT,   [MCPS_TIMESTAMP] = MCPS__T_STRING,
-        [MCPS_BINARY] = MCPS__T_STRING,
-    };
-
-    if (value->kind == MCPS_REAL && mcps__is_whole_number(mcps_text(value)))
-        return MCPS__T_INTEGER;
-    return types[value->kind];
+    return mcps__is_whole(value) ? MCPS__T_INTEGER : kind_types[value->kind];
 }
 
+/* It is asked again for each reference to the schema, so it does not go through the `enum`. */
 unsigned mcps__types_of(const mcps_value *schema)
 {
     const mcps_value *values = mcps_get(schema, "enum");
@@ -45,8 +44,8 @@ unsigned mcps__types_of(const mcps_value *schema)
     unsigned named = mcps__types_named(mcps_get(schema, "type"));
     unsigned listed = mcps__is_array(values) ? 0 : MCPS__T_ANY;
 
-    for (size_t i = 0; mcps__is_array(values) && i < values->size; i++)
-        listed |= mcps__type_of_value(values->items[i]);
+    for (size_t kind = 0; mcps__is_array(values) && kind < MCPS__COUNT(kind_types); kind++)
+        listed |= values->item_kinds >> kind & 1 ? kind_types[kind] : 0;
     if (mcps__is_false(schema))
         return 0;
     return (named ? named : MCPS__T_ANY) & listed &

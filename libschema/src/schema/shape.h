@@ -40,6 +40,10 @@ enum {
     (MCPS__KW(TYPE) | MCPS__KW(ENUM) | MCPS__KW(CONST) | MCPS__KW(FORMAT) | MCPS__OF_STRINGS |     \
      MCPS__OF_NUMBERS | MCPS__OF_ARRAYS | MCPS__OF_OBJECTS | MCPS__APPLICATORS)
 
+/* A valid list has at most seven. One past this length is taken to be as malformed as a number
+ * would be, so that it is not read again for each reference to its schema. */
+#define MCPS__LONGEST_TYPE_LIST 64
+
 /* Those that a value of `type` names; 0 if it names none. */
 unsigned mcps__types_named(const mcps_value *type);
 unsigned mcps__type_of_value(const mcps_value *value);

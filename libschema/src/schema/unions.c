@@ -1,4 +1,5 @@
 /* Which unions steps 2 and 3 may touch. */
+#include "schema/shape.h"
 #include "schema/steps.h"
 
 static const mcps_value *mark_referenced_arrays(void *user, mcps__node *node)
@@ -52,6 +53,8 @@ bool mcps__is_null_branch(const mcps_value *branch)
 
 bool mcps__type_allows_null(const mcps_value *type)
 {
+    if (mcps_count(type) > MCPS__LONGEST_TYPE_LIST)
+        return true;
     for (size_t i = 0; mcps__is_array(type) && i < type->size; i++)
         if (mcps__string_is(type->items[i], "null"))
             return true;

@@ -1,7 +1,6 @@
 /* Changing a site's keywords, and telling the model in words what it no longer says. */
 #include "target/rewrite.h"
 
-#include "base/unicode.h"
 #include "schema/steps.h"
 #include "write/json_write.h"
 
@@ -70,38 +69,21 @@ void mcps__site_map(mcps__site *site, const char *key, const mcps_value *value)
                                    mcps__with(doc, map ? map : &mcps__empty_object, key, value)));
 }
 
-static bool take_until_full(void *user, const char *bytes, size_t size)
-{
-    mcps__buf *text = user;
-
-    mcps__put(text, mcps__slice((mcps_str){bytes, size}, 0, LONGEST_NOTE + 1 - text->size));
-    return text->size <= LONGEST_NOTE;
-}
-
 void mcps__site_restate(mcps__site *site, mcps_str label, const mcps_value *value)
 {
-    mcps__buf text = mcps__buf_make(&site->r->doc->allocator);
-    mcps__buf json = mcps__buf_over((mcps_sink){take_until_full, &text}, &text.allocator);
-
     mcps__puts(site->notes, site->notes->size ? "; " : "");
     mcps__put(site->notes, label);
     if (!value)
         return;
+    mcps__puts(site->notes, ": ");
+
+    size_t start = site->notes->size;
     /* A pattern reads better with its backslashes single. */
     if (mcps__is_string(value))
-        mcps__put(&json, mcps_text(value));
+        mcps__put_cut(site->notes, mcps_text(value), LONGEST_NOTE);
     else
-        mcps__put_json(&json, value, NULL);
-    site->r->doc->out_of_memory |= mcps__buf_finish(&json) == MCPS_ERR_NOMEM;
-
-    size_t size = text.size < LONGEST_NOTE ? text.size : LONGEST_NOTE;
-    while (size > 0 && mcps__is_continuation(mcps__byte(mcps__buf_text(&text), size)))
-        size--;
-    mcps__puts(site->notes, ": ");
-    mcps__put(site->notes, mcps__slice(mcps__buf_text(&text), 0, size));
-    mcps__puts(site->notes, size < text.size ? "..." : "");
-    site->r->bytes += size;
-    mcps__doc_absorb(site->r->doc, &text);
+        mcps__put_json_cut(site->notes, value, LONGEST_NOTE);
+    site->r->bytes += site->notes->size - start;
 }
 
 static bool constrains(mcps__keyword keyword, const mcps_value *value)

@@ -16,6 +16,9 @@
 /* No envelope in use is half as deep. */
 enum { MAX_ENVELOPE_DEPTH = 8 };
 
+/* It stands once in the text, and is compared and printed for each of its tools. */
+enum { LONGEST_SERVER_NAME = 1024 };
+
 typedef enum finding {
     NOTHING,
     LISTS,      /* it holds lists of tools, which have been added */
@@ -230,6 +233,21 @@ static mcps_status explain_no_tools(const indexer *x, mcps_error *error)
                                              : "the text holds no JSON");
 }
 
+static mcps_status check_server_names(const mcps_dump *dump, mcps_error *error)
+{
+    for (size_t i = 0; i < mcps_dump_count(dump); i++) {
+        const mcps__dump_item *entry = mcps__dump_entry_at(dump, i);
+
+        if (entry->server.size > LONGEST_SERVER_NAME)
+            return mcps__fail(error, MCPS_ERR_LIMIT,
+                              (size_t)(entry->json.data - dump->source->text.data),
+                              "shorten the key or name that the list stands under",
+                              "the name of this tool's server is longer than the limit of %d bytes",
+                              LONGEST_SERVER_NAME);
+    }
+    return MCPS_OK;
+}
+
 static mcps_status index_payloads(mcps_dump *dump, mcps_error *error)
 {
     mcps_str text = dump->source->text;
@@ -254,7 +272,9 @@ static mcps_status index_payloads(mcps_dump *dump, mcps_error *error)
     }
     if (dump->source->out_of_memory || dump->entries.status || dump->payloads.status)
         return mcps__fail_nomem(error);
-    return s->status != MCPS_OK || has_tools ? s->status : explain_no_tools(&x, error);
+    if (s->status != MCPS_OK)
+        return s->status;
+    return has_tools ? check_server_names(dump, error) : explain_no_tools(&x, error);
 }
 
 mcps_status mcps_dump_read(mcps_dump **out, mcps_str bytes, unsigned flags,

@@ -1,5 +1,4 @@
 /* The list of violations. Messages quote the schema, and never a value of the instance. */
-#include "base/unicode.h"
 #include "validate/evaluation.h"
 #include "write/json_write.h"
 
@@ -36,6 +35,8 @@ static bool record_take(const mcps__frame *f, mcps__keyword keyword, mcps__buf *
 
     mcps__put_pointer(&instance, f->path);
     put_schema_pointer(&schema, f, keyword);
+    /* Long names make long pointers, and a caller may ask for very many. */
+    run->total_steps += (instance.size + schema.size) / 64;
     members[0] = member_take(run->report, "instance", &instance);
     members[1] = member_take(run->report, "schema", &schema);
     members[2] = member_take(run->report, "message", message);
@@ -67,21 +68,6 @@ bool mcps__violate(const mcps__frame *f, mcps__keyword keyword, const char *form
     return record_take(f, keyword, &message);
 }
 
-static void put_quoted(mcps__buf *message, const mcps_value *value)
-{
-    mcps__buf json = mcps__buf_make(&message->allocator);
-    size_t size = LONGEST_QUOTE;
-
-    mcps__put_json(&json, value, NULL);
-    while (size > 0 && mcps__is_continuation(mcps__byte(mcps__buf_text(&json), size)))
-        size--;
-    mcps__put(message, mcps__slice(mcps__buf_text(&json), 0, size));
-    mcps__puts(message, json.size > size ? "..." : "");
-    /* A YAML infinity has no JSON, which only leaves the quotation short. */
-    if (mcps__buf_finish(&json) == MCPS_ERR_NOMEM)
-        mcps__buf_fail(message, MCPS_ERR_NOMEM);
-}
-
 bool mcps__violate_quoting(const mcps__frame *f, mcps__keyword keyword, const char *before,
                            const mcps_value *quoted, const char *after)
 {
@@ -90,7 +76,7 @@ bool mcps__violate_quoting(const mcps__frame *f, mcps__keyword keyword, const ch
 
     mcps__buf message = mcps__buf_make(&f->run->report->allocator);
     mcps__puts(&message, before);
-    put_quoted(&message, quoted);
+    mcps__put_json_cut(&message, quoted, LONGEST_QUOTE);
     mcps__puts(&message, after);
     return record_take(f, keyword, &message);
 }

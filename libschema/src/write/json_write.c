@@ -154,6 +154,55 @@ void mcps__put_json(mcps__buf *buf, const mcps_value *value, const mcps__layout 
         mcps__buf_fail(buf, MCPS_ERR_VALUE);
 }
 
+/* Stops soon after the buffer has passed `end`. */
+static void put_until(mcps__buf *buf, const mcps_value *value, bool is_key, size_t end)
+{
+    enum { LONGEST_POINT = 4 };
+    size_t room = buf->size < end ? end - buf->size + LONGEST_POINT : LONGEST_POINT;
+    bool is_object = value->kind == MCPS_OBJECT;
+
+    if (!mcps__is_container(value)) {
+        mcps_value start = *value;
+
+        start.size = (uint32_t)mcps__slice(mcps_text(value), 0, room).size;
+        start.span.size = start.span.size < room ? start.span.size : room;
+        put_scalar(buf, &start, is_key);
+        return;
+    }
+    mcps__putc(buf, is_object ? '{' : '[');
+    for (size_t i = 0; i < value->size && buf->size <= end; i++) {
+        mcps__puts(buf, i ? "," : "");
+        if (is_object) {
+            put_until(buf, value->members[i].key, true, end);
+            mcps__putc(buf, ':');
+        }
+        put_until(buf, mcps_at(value, i), false, end);
+    }
+    mcps__putc(buf, is_object ? '}' : ']');
+}
+
+void mcps__put_cut(mcps__buf *buf, mcps_str text, size_t most)
+{
+    size_t size = text.size < most ? text.size : most;
+
+    while (size > 0 && mcps__is_continuation(mcps__byte(text, size)))
+        size--;
+    mcps__put(buf, mcps__slice(text, 0, size));
+    mcps__puts(buf, size < text.size ? "..." : "");
+}
+
+void mcps__put_json_cut(mcps__buf *buf, const mcps_value *value, size_t most)
+{
+    mcps__buf json = mcps__buf_make(&buf->allocator);
+
+    if (value)
+        put_until(&json, value, false, most);
+    mcps__put_cut(buf, mcps__buf_text(&json), most);
+    /* A YAML infinity has no JSON, which only leaves the quotation short. */
+    if (mcps__buf_finish(&json) == MCPS_ERR_NOMEM)
+        mcps__buf_fail(buf, MCPS_ERR_NOMEM);
+}
+
 mcps_status mcps_write_json(const mcps_value *value, mcps_format format, mcps_sink sink,
                             const mcps_allocator *allocator)
 {

@@ -27,4 +27,9 @@ void mcps__put_json_string(mcps__buf *buf, mcps_str text, bool ascii_only);
 /* Copies a stretch of valid JSON, which starts outside a string, without its whitespace. */
 void mcps__put_minified(mcps__buf *buf, mcps_str json);
 
+/* For quoting in a message: at most `most` bytes of a text or of compact JSON, then `...` if there
+ * is more. The time does not depend on the size of the rest. */
+void mcps__put_cut(mcps__buf *buf, mcps_str text, size_t most);
+void mcps__put_json_cut(mcps__buf *buf, const mcps_value *value, size_t most);
+
 #endif

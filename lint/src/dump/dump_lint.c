@@ -106,8 +106,10 @@ void mcpl_report_in_tool(mcpl_dump_run *d, const mcpl_rule *rule, const mcps__pa
         mcpl_diagnostic *finding = mcpl_report_at(run->report, count);
         mcps_str name = mcps__slice(mcps_text(mcps_tool_name(d->tool)), 0, LONGEST_POINTER);
 
+        if (!d->kept_name)
+            d->kept_name = mcps__copy(strings, name).data;
         finding->path = NULL;
-        finding->tool = mcps__copy(strings, name).data;
+        finding->tool = d->kept_name;
         finding->pointer = mcps__copy(strings, mcps__buf_text(&pointer)).data;
     }
     mcps__doc_absorb(strings, &pointer);
@@ -207,6 +209,7 @@ static mcps_status check_tools(lister *l)
         if (!d->doc)
             return status;
         d->tool = d->doc->root;
+        d->kept_name = NULL;
         check_tool(l, server);
         status = d->doc->out_of_memory ? MCPS_ERR_NOMEM : MCPS_OK;
         mcps_doc_release(d->doc);

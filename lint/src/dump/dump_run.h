@@ -16,7 +16,8 @@ typedef struct mcpl_dump_run {
     const mcps_value *tool;
     mcps__tool_shape shape;
     const mcps__path *body_path;
-    const char *name; /* as shown */
+    const char *name;      /* as shown */
+    const char *kept_name; /* the copy that the tool's findings share; NULL before the first */
     bool name_is_repeated;
     uint64_t sample_steps; /* spent on the defaults and examples of all tools so far */
 } mcpl_dump_run;
