@@ -60,7 +60,7 @@ def capture(programs: Path, server: Server) -> tuple[str, str]:
         command += [word.format(home=home) for word in server.arguments]
         environment = {"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home, **settings}
         dump = output_of(command, cwd=home, env=environment)
-        return dump, json.loads(info.read_text())["protocol"]
+        return dump, json.loads(info.read_text())["protocolVersion"]
 
 
 def generate(generator: Generator) -> str:
