@@ -229,8 +229,8 @@ TEST(schemas)
 TEST(dumps)
 {
     sweep(rewrite_dump, "corpus/examples/tools.json");
-    sweep(rewrite_dump, "fuzz/seeds/dump/events.txt");
-    sweep(rewrite_dump, "fuzz/seeds/dump/envelopes.jsonl");
+    sweep(rewrite_dump, "fuzz/seeds/normalize/events.txt");
+    sweep(rewrite_dump, "fuzz/seeds/normalize/envelopes.jsonl");
 }
 
 TEST(targets)
@@ -249,7 +249,7 @@ TEST(configs)
 TEST(linting)
 {
     sweep(lint, "fuzz/seeds/config/mistakes.yaml");
-    sweep(lint, "fuzz/seeds/dump/envelopes.jsonl");
+    sweep(lint, "fuzz/seeds/normalize/envelopes.jsonl");
     sweep(lint, "tests/cases/hermes/unquoted-glob/config.yaml");
     sweep(lint, "tests/golden/hermes/values.yaml");
     sweep(lint, "tests/golden/hermes/layout.yaml");
