@@ -6,13 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-from inputs import ROOT
+from seeding import ROOT
 
 FUZZING = "-DMCP_FUZZ=ON"
 COUNTING = "-fprofile-instr-generate -fcoverage-mapping"
 
 # The compiler, its flags, and CMake's options.
-KINDS = {
+KINDS: dict[str, tuple[str, str, list[str]]] = {
     "afl": ("afl-clang-fast", "-O1 -gline-tables-only", [FUZZING]),
     "libfuzzer": ("clang", "-O1 -gline-tables-only", [FUZZING]),
     "brief": ("clang", "-O0 -gline-tables-only", [FUZZING]),

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-import inputs
+import seeding
 
 HANG_SECONDS = 30
 
@@ -73,7 +73,7 @@ def libfuzzer(job: Job, fixed_seed: bool = False) -> Outcome:
         [
             str(job.program),
             f"-dict={job.work / 'dict'}",
-            f"-max_len={inputs.LARGEST_INPUT}",
+            f"-max_len={seeding.LARGEST_INPUT}",
             f"-timeout={HANG_SECONDS}",
             f"-report_slow_units={HANG_SECONDS}",
             f"-artifact_prefix={found}/",
@@ -99,15 +99,15 @@ def afl(job: Job, mutator: Optional[Path]) -> Outcome:
         "AFL_NO_AFFINITY": "1",
         "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1",
     }
-    if job.harness in inputs.SCHEMA_HARNESSES:
+    if job.harness in seeding.SCHEMA_HARNESSES:
         env |= {"AFL_CUSTOM_MUTATOR_LIBRARY": str(mutator), "AFL_DISABLE_TRIM": "1"}
     shutil.rmtree(out, ignore_errors=True)
     command = ["afl-fuzz", "-i", str(job.work / "corpus"), "-o", str(out)]
-    command += ["-x", str(job.work / "dict"), "-G", str(inputs.LARGEST_INPUT)]
+    command += ["-x", str(job.work / "dict"), "-G", str(seeding.LARGEST_INPUT)]
     command += ["-t", str(HANG_SECONDS * 1000), "--", str(job.program)]
     used, _ = run_for(job, command, env)
 
-    inputs.store(job.work / "corpus", (path.read_bytes() for path in out.glob("*/queue/id*")))
+    seeding.store(job.work / "corpus", (path.read_bytes() for path in out.glob("*/queue/id*")))
     findings = [
         Path(shutil.copy(path, job.work / "found" / f"{kind}-{time.time_ns()}"))
         for kind, folder in (("crash", "crashes"), ("timeout", "hangs"))

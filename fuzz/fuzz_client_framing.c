@@ -60,7 +60,7 @@ static void expect_events(mcps__buf *transcript, mcps_str text)
         } else if (line.size == 0) {
             if (mcpc__trim(mcps__buf_text(&data)).size)
                 on_event(transcript, type.size ? type : mcps_cstr("message"),
-                         (mcps_str){data.data, data.size - 1});
+                         mcps__slice(mcps__buf_text(&data), 0, data.size - 1));
             last_id = id;
             data.size = type.size = 0;
         }

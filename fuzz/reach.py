@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
-from inputs import ROOT
+from seeding import ROOT
 
 PARTS = ("libschema/src", "lint/src", "client/src/protocol")
 BATCH = 500

@@ -8,19 +8,19 @@ from pathlib import Path
 
 import builds
 import engines
-import inputs
 import reach
+import seeding
 
-WORK = inputs.ROOT / "build" / "fuzz"
+WORK = seeding.ROOT / "build" / "fuzz"
 DEFAULT_SECONDS = 60
 BRIEF_SECONDS = 1
 SHOWN_LOG_LINES = 60
 
 
 def prepare(work: Path, harness: str, borrow: bool = True) -> Path:
-    inputs.store(work / "corpus", inputs.seeds(harness, borrow))
+    seeding.store(work / "corpus", seeding.seeds(harness, borrow))
     (work / "found").mkdir(exist_ok=True)
-    (work / "dict").write_text(inputs.dictionary(harness))
+    (work / "dict").write_text(seeding.dictionary(harness))
     return work
 
 
@@ -54,7 +54,7 @@ def fuzz(kind: str, harnesses: list[str], seconds: int, parallel: int) -> bool:
     work = WORK.with_name("brief") / "work" if brief else WORK
     programs = build(kind, harnesses)
     mutator = None
-    if kind == "afl" and set(programs) & set(inputs.SCHEMA_HARNESSES):
+    if kind == "afl" and set(programs) & set(seeding.SCHEMA_HARNESSES):
         mutator = builds.build("mutator", ["schema_mutator"]) / "schema_mutator.so"
     if brief:
         shutil.rmtree(work, ignore_errors=True)
@@ -86,8 +86,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="./dev fuzz",
         usage="%(prog)s [OPTION]... [HARNESS] [SECONDS]",
-        description=f"Fuzzes one harness, or all, for SECONDS of CPU time each ({DEFAULT_SECONDS}).",
-        epilog=f"harnesses: {' '.join(inputs.harnesses())}",
+        description=f"Fuzzes one harness, or all, for SECONDS ({DEFAULT_SECONDS}) of CPU time.",
+        epilog=f"harnesses: {' '.join(seeding.harnesses())}",
     )
     modes = parser.add_mutually_exclusive_group()
     for kind, meaning in (
@@ -102,15 +102,15 @@ def main() -> int:
 
     names = [word for word in options.words if not word.isdecimal()]
     times = [int(word) for word in options.words if word.isdecimal()]
-    for name in set(names) - set(inputs.harnesses()):
-        parser.error(f"no harness is named {name!r}; they are: {' '.join(inputs.harnesses())}")
+    for name in set(names) - set(seeding.harnesses()):
+        parser.error(f"no harness is named {name!r}; they are: {' '.join(seeding.harnesses())}")
     if len(times) > 1 or 0 in times or options.j < 1:
         parser.error("SECONDS is one whole number, and both it and -j are at least 1")
     if options.kind == "coverage":
-        coverage(names or inputs.harnesses())
+        coverage(names or seeding.harnesses())
         return 0
     seconds = times[0] if times else BRIEF_SECONDS if options.kind == "brief" else DEFAULT_SECONDS
-    return 0 if fuzz(options.kind or "afl", names or inputs.harnesses(), seconds, options.j) else 1
+    return 0 if fuzz(options.kind or "afl", names or seeding.harnesses(), seconds, options.j) else 1
 
 
 if __name__ == "__main__":
