@@ -104,6 +104,7 @@ MCPC_API mcpc_status mcpc_load_config(mcpc_client *client, const char *path, con
  * Adds a server, or replaces the one of that name if the entry differs.
  *
  * @param entry  A JSON object with the keys of a Hermes entry. No variable is expanded in it.
+ *               `transport` may also be "auto": Streamable HTTP, and failing that SSE.
  */
 MCPC_API mcpc_status mcpc_add_server(mcpc_client *client, const char *name, const char *entry);
 
@@ -208,7 +209,10 @@ MCPC_API mcpc_request *mcpc_send(mcpc_client *client, const char *server, const 
  */
 MCPC_API mcpc_request *mcpc_probe(mcpc_client *client, const char *server);
 
-/** Authorizes afresh, through MCPC_ASK_LOGIN unless the entry has client credentials. */
+/**
+ * Authorizes afresh, through MCPC_ASK_LOGIN unless the entry has client credentials. The raw result
+ * has "authorized", which is false if the server wants no login.
+ */
 MCPC_API mcpc_request *mcpc_login(mcpc_client *client, const char *server);
 
 typedef enum mcpc_option {

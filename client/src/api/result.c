@@ -1,0 +1,68 @@
+/* Reading what a request came to. This runs on the caller's thread. */
+#include "api/request.h"
+#include "result/render.h"
+
+mcpc_status mcpc_result_status(const mcpc_request *request)
+{
+    return request ? request->status : MCPC_ERR_NOMEM;
+}
+
+const char *mcpc_result_error(const mcpc_request *request)
+{
+    mcpc_status status = mcpc_result_status(request);
+
+    if (request && request->error)
+        return request->error;
+    return status == MCPC_OK          ? ""
+           : status == MCPC_ERR_NOMEM ? "out of memory"
+                                      : mcpc_status_name(status);
+}
+
+const mcps_value *mcpc_result_raw(const mcpc_request *request)
+{
+    return request ? request->raw : NULL;
+}
+
+const char *mcpc_result_mismatch(const mcpc_request *request)
+{
+    return request ? request->mismatch : NULL;
+}
+
+static void render(mcpc__buf *json, const mcpc_request *request)
+{
+    mcpc__render_context context = {request->cache_dir, request->read_tool};
+
+    if (request->status != MCPC_OK) {
+        mcpc__putj(json, "{'error':%s", mcpc_result_error(request));
+        if (request->status == MCPC_ERR_LOGIN)
+            mcpc__putj(json, ",'needs_reauth':true,'server':%s", request->server_name);
+        mcpc__putc(json, '}');
+        return;
+    }
+    mcpc__render(json, request->method ? request->method : "", request->raw, &context);
+    if (request->mismatch && json->size) {
+        mcpc__truncate(json, json->size - 1);
+        mcpc__putj(json, ",'mismatch':%s}", request->mismatch);
+    }
+}
+
+const mcps_value *mcpc_result_rendered(mcpc_request *request)
+{
+    mcpc__buf json = {0};
+
+    if (request && !request->rendered) {
+        render(&json, request);
+        request->rendered = mcpc__take_doc(&json);
+    }
+    return request && request->rendered ? mcps_doc_root(request->rendered) : NULL;
+}
+
+mcps_str mcpc_result_text(mcpc_request *request)
+{
+    const mcps_value *rendered = mcpc_result_rendered(request);
+
+    if (rendered && !request->text.data)
+        mcpc__put_rendered_text(&request->text, rendered);
+    return rendered && !request->text.failed ? mcpc__str(&request->text)
+                                             : mcps_cstr("out of memory");
+}

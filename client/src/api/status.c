@@ -1,0 +1,120 @@
+/* What the host can learn of the servers and their tools. */
+#include "supervisor/registry.h"
+
+typedef struct inquiry {
+    mcpc_client *client;
+    mcps_doc **out;
+    const char *target;
+} inquiry;
+
+static const char *status_of(const mcpc__server *server)
+{
+    if (server->state == MCPC__CONNECTED)
+        return "connected";
+    if (!server->settings->enabled)
+        return "disabled";
+    if (server->state == MCPC__CONNECTING || server->state == MCPC__DEGRADED)
+        return "connecting";
+    return server->error ? "failed" : "configured";
+}
+
+static const char *transport_of(const mcpc__server *server)
+{
+    mcpc__transport_kind kind = server->settings->transport;
+
+    return kind == MCPC__STDIO                            ? "stdio"
+           : kind == MCPC__SSE || server->peer.speaks_sse ? "sse"
+                                                          : "http";
+}
+
+static void put_server(mcpc__buf *json, const mcpc__server *server)
+{
+    static const char *const introduced[] = {"protocolVersion", "serverInfo", "capabilities",
+                                             "instructions"};
+    const mcpc__settings *settings = server->settings;
+    const mcpc__sampling_use *sampling = &server->peer.sampling;
+    const mcpc__transport *transport = server->connection ? server->connection->transport : NULL;
+    int64_t now = mcpc__now(&server->client->timers);
+
+    mcpc__putj(json,
+               "%,{'name':%s,'status':%s,'state':%s,'transport':%s,'tools':%d,'parallel':%b,"
+               "'untrusted':%b,'fingerprint':%s",
+               settings->name, status_of(server), mcpc__state_name(server->state),
+               transport_of(server), (int64_t)mcpc__count_registered(server), settings->parallel,
+               settings->untrusted, settings->fingerprint[0] ? settings->fingerprint : NULL);
+    if (server->error)
+        mcpc__putj(json, ",'error':%s", server->error);
+    if (mcpc__timer_is_running(&server->retry_timer))
+        mcpc__putj(json, ",'retry_in':%g", mcpc__to_seconds(server->retry_timer.due - now));
+    if (mcpc__cooldown_left(server))
+        mcpc__putj(json, ",'cooldown':%g", mcpc__to_seconds(mcpc__cooldown_left(server)));
+    if (transport && transport->pid)
+        mcpc__putj(json, ",'pid':%d", (int64_t)transport->pid);
+    for (size_t i = 0; i < MCPC__COUNT(introduced); i++)
+        mcpc__put_member(json, introduced[i], mcpc__catalog_get(&server->catalog, introduced[i]));
+    if (sampling->requests || sampling->errors)
+        mcpc__putj(
+            json, ",'sampling':{'requests':%d,'errors':%d,'tokens_used':%d,'tool_use_count':%d}",
+            sampling->requests, sampling->errors, sampling->tokens_used, sampling->tool_uses);
+    mcpc__putc(json, '}');
+}
+
+static mcpc_status describe_servers(void *user, mcpc__failure *failure)
+{
+    const inquiry *asked = user;
+    mcpc__buf json = {0};
+
+    if (!mcpc__settle_registry(asked->client))
+        return mcpc__fail_nomem(failure);
+    mcpc__putc(&json, '[');
+    MCPC__EACH (link, &asked->client->servers)
+        put_server(&json, MCPC__OWNER(link, mcpc__server, link));
+    mcpc__putc(&json, ']');
+    *asked->out = mcpc__take_doc(&json);
+    return *asked->out ? MCPC_OK : mcpc__fail_nomem(failure);
+}
+
+mcpc_status mcpc_get_servers(mcps_doc **out, mcpc_client *client)
+{
+    *out = NULL;
+    return mcpc__run(client, describe_servers, &(inquiry){client, out});
+}
+
+static mcpc_status list_tools(void *user, mcpc__failure *failure)
+{
+    const inquiry *asked = user;
+
+    return mcpc__list_tools(asked->out, asked->client, asked->target, failure);
+}
+
+mcpc_status mcpc_get_tools(mcps_doc **out, mcpc_client *client, const char *target)
+{
+    *out = NULL;
+    return mcpc__run(client, list_tools, &(inquiry){client, out, target ? target : "basic"});
+}
+
+static bool has_slack_server(mcpc_client *client)
+{
+    bool is_found = false;
+    mcps_doc *servers;
+
+    if (mcpc_get_servers(&servers, client) != MCPC_OK)
+        return false;
+    for (size_t i = 0; i < mcps_count(mcps_doc_root(servers)); i++) {
+        const mcps_value *server = mcps_at(mcps_doc_root(servers), i);
+        int64_t tools = 0;
+
+        mcpc__integer_of(mcps_get(server, "tools"), &tools);
+        is_found |= tools && mcpc__contains_folded(mcpc__string_at(server, "name"), "slack");
+    }
+    mcps_doc_release(servers);
+    return is_found;
+}
+
+bool mcpc_has_slack_tools(mcpc_client *client, const char *bot_token, const char *const *toolsets)
+{
+    for (; mcpc__trim(mcps_cstr(bot_token)).size && toolsets && *toolsets; toolsets++)
+        if (mcpc__is(mcps_cstr(*toolsets), "slack"))
+            return true;
+    return has_slack_server(client);
+}

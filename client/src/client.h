@@ -1,0 +1,99 @@
+/* The client itself, for the parts that the library is built around. */
+#ifndef MCPC_CLIENT_H
+#define MCPC_CLIENT_H
+
+#include "runtime.h"
+
+#include <jansson.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Work for later in this turn of the loop, in the owner's memory. Unlink it to call it off. */
+typedef struct mcpc__task {
+    mcpc__link link;
+    void (*run)(void *user);
+    void *user;
+} mcpc__task;
+
+typedef struct mcpc__answerer {
+    mcpc_question_fn callback;
+    void *user;
+} mcpc__answerer;
+
+struct mcpc_client {
+    /* Requests and questions hold references, so that they may outlive mcpc_free(). */
+    atomic_size_t references;
+    pthread_t thread;
+    pthread_mutex_t lock; /* guards the next two, and what `progress` announces */
+    mcpc__link inbox;
+    bool is_closed;
+    pthread_cond_t progress;
+
+    uv_loop_t loop;
+    uv_async_t wakeup;
+    uv_prepare_t before_poll;
+    uv_timer_t alarm;
+    mcpc__link tasks;
+    mcpc__timers timers;
+    mcpc__timers real_timers;
+    bool is_frozen;
+    int64_t frozen_at;
+    double (*random)(void *user);
+    void *random_user;
+    bool is_ending;
+    size_t lingering; /* processes and farewells that the end must wait for */
+
+    mcpc__host host;
+    mcpc__strings environment; /* as it was at the start: reading it later would race with setenv */
+    mcps_redactor *redactor;
+    mcpc_event_fn on_event;
+    void *event_user;
+    mcpc__answerer answerers[MCPC_ASK_LOGIN + 1];
+    json_t *warned; /* a set */
+
+    mcpc__link servers;
+    mcpc__link requests;
+    mcpc__link processes;
+    struct mcpc__registry *registry;
+    struct mcpc__http *http;
+    struct mcpc__osv *osv;
+    int watchdog_pipe; /* -1 while there is none, as is the next */
+    int stderr_log;
+    pid_t watchdog_pid;
+};
+
+/* Makes the loop and starts its thread. After a failure, only the client's memory is left. */
+mcpc_status mcpc__start_loop(mcpc_client *client);
+
+/* Waits for the thread, which ends once `is_ending` is set and nothing lingers. */
+void mcpc__join_loop(mcpc_client *client);
+
+/* Frees what has waited for the last process and request to go. */
+void mcpc__close_services(mcpc_client *client);
+
+bool mcpc__on_runtime_thread(const mcpc_client *client);
+mcpc_client *mcpc__client_retain(mcpc_client *client);
+void mcpc__client_release(mcpc_client *client);
+
+/* Does nothing if the task is waiting already. */
+void mcpc__defer(mcpc_client *client, mcpc__task *task, void (*run)(void *user), void *user);
+
+/* The same from any thread, for a task that is not waiting. False once the client has ended. */
+bool mcpc__post(mcpc_client *client, mcpc__task *task, void (*run)(void *user), void *user);
+
+/* Runs all that is deferred, and all that this defers. */
+void mcpc__run_tasks(mcpc_client *client);
+
+/* Queues an event for the host. `doc` owns `data`; all three pointers may be NULL. */
+void mcpc__emit(mcpc_client *client, mcpc_event event, const char *server, mcps_str text,
+                mcps_doc *doc, const mcps_value *data);
+
+/* A warning that is given once, however often its cause comes up again. */
+void mcpc__warn_once(mcpc_client *client, const mcpc__settings *settings, const char *format, ...)
+    MCPC__PRINTF(3, 4);
+
+/* A new string without credentials; NULL without memory. */
+char *mcpc__redacted(mcpc_client *client, const mcpc__settings *settings, mcps_str text);
+
+#endif

@@ -1,0 +1,124 @@
+#include "supervisor/cache.h"
+
+#include "base/files.h"
+#include "base/json.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    FORMAT_VERSION = 1,
+    KEY_IN_NAME = 16,
+    /* A token that rotates makes a new key each time. This leaves room for many projects. */
+    ENTRIES_PER_NAME = 32
+};
+
+#define SUFFIX ".json"
+
+static char *path_of(const mcpc_client *client, const mcpc__settings *settings)
+{
+    mcpc__buf path = {0};
+
+    if (!client->host.cache_dir)
+        return NULL;
+    mcpc__putf(&path, "%s/schemas/", client->host.cache_dir);
+    mcpc__put_file_name(&path, settings->name);
+    mcpc__putf(&path, "-%.*s" SUFFIX, KEY_IN_NAME, settings->cache_key);
+    return mcpc__take(&path);
+}
+
+static bool is_entry_for(const mcps_value *entry, const mcpc__settings *settings)
+{
+    int64_t version;
+
+    return mcpc__integer_of(mcps_get(entry, "version"), &version) && version == FORMAT_VERSION &&
+           mcpc__is(mcpc__string_at(entry, "server"), settings->name) &&
+           mcpc__is(mcpc__string_at(entry, "key"), settings->cache_key) &&
+           mcpc__is_array(mcps_get(entry, "tools"));
+}
+
+mcps_doc *mcpc__read_cache(const mcpc_client *client, const mcpc__settings *settings)
+{
+    char *path = path_of(client, settings);
+    mcpc__buf text = {0};
+    mcps_doc *doc = NULL;
+
+    if (path && mcpc__read_file(&text, path, MCPS_MAX_DUMP_BYTES) == 0)
+        doc = mcpc__take_doc(&text);
+    mcpc__buf_dispose(&text);
+    free(path);
+    if (doc && is_entry_for(mcps_doc_root(doc), settings))
+        return doc;
+    mcps_doc_release(doc);
+    return NULL;
+}
+
+static bool holds(const char *path, mcps_str entry)
+{
+    mcpc__buf stored = {0};
+    bool is_same =
+        mcpc__read_file(&stored, path, entry.size) == 0 && mcpc__same(mcpc__str(&stored), entry);
+
+    mcpc__buf_dispose(&stored);
+    return is_same;
+}
+
+/* Removes the oldest entry of this name if there are too many. `path` is cut to its directory. */
+static void prune(char *path)
+{
+    char *name = strrchr(path, '/') + 1, *oldest = NULL;
+    size_t size = strlen(name), shared = size - KEY_IN_NAME - strlen(SUFFIX), count = 0;
+    time_t oldest_time = 0;
+
+    name[-1] = '\0';
+
+    DIR *directory = opendir(path);
+    if (!directory)
+        return;
+    for (const struct dirent *item; (item = readdir(directory));) {
+        struct stat info;
+
+        if (strlen(item->d_name) != size || strncmp(item->d_name, name, shared) != 0 ||
+            strcmp(item->d_name, name) == 0 ||
+            fstatat(dirfd(directory), item->d_name, &info, AT_SYMLINK_NOFOLLOW) != 0)
+            continue;
+        if (count++ == 0 || info.st_mtime < oldest_time) {
+            free(oldest);
+            oldest = strdup(item->d_name);
+            oldest_time = info.st_mtime;
+        }
+    }
+    if (oldest && count >= ENTRIES_PER_NAME)
+        unlinkat(dirfd(directory), oldest, 0);
+    free(oldest);
+    closedir(directory);
+}
+
+void mcpc__write_cache(mcpc_client *client, const mcpc__settings *settings,
+                       const mcps_value *catalog)
+{
+    char *path = path_of(client, settings);
+    mcpc__buf entry = {0};
+
+    if (!path)
+        return;
+    mcpc__putj(&entry, "{'version':%d,'server':%s,'key':%s", (int64_t)FORMAT_VERSION,
+               settings->name, settings->cache_key);
+    mcpc__put_members(&entry, catalog, NULL);
+    mcpc__puts(&entry, "}\n");
+    if (!entry.failed && !holds(path, mcpc__str(&entry))) {
+        int error = mcpc__replace_file(path, mcpc__str(&entry));
+
+        if (error)
+            mcpc__log(client, MCPC_EVENT_DEBUG, settings, "cannot write %s: %s", path,
+                      uv_strerror(-error));
+        else
+            prune(path);
+    }
+    mcpc__buf_dispose(&entry);
+    free(path);
+}

@@ -1,0 +1,15 @@
+/* Catalogs on disk, so that a lazy server's tools are known without starting it. Each has a file of
+ * its own, named for the server and its key: no process can overwrite another's entry. */
+#ifndef MCPC_SUPERVISOR_CACHE_H
+#define MCPC_SUPERVISOR_CACHE_H
+
+#include "client.h"
+
+/* A new catalog; NULL if there is none, or none that can be used. */
+mcps_doc *mcpc__read_cache(const mcpc_client *client, const mcpc__settings *settings);
+
+/* Leaves an entry untouched that already says the same. A failure is only logged. */
+void mcpc__write_cache(mcpc_client *client, const mcpc__settings *settings,
+                       const mcps_value *catalog);
+
+#endif

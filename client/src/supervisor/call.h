@@ -1,0 +1,69 @@
+/* A host's request on its way to a server. It passes gate.c, waits in queue.c, and is sent and
+ * answered in call.c, with rounds.c for a server that first wants input. */
+#ifndef MCPC_SUPERVISOR_CALL_H
+#define MCPC_SUPERVISOR_CALL_H
+
+#include "api/request.h"
+#include "supervisor/server.h"
+#include "supervisor/service.h"
+
+/* The answers to one `input_required` result. */
+typedef struct mcpc__round {
+    unsigned number;
+    mcps_doc *doc;
+    const mcps_value *result;
+    size_t answered;
+    mcpc__service *service;
+    mcpc__buf members; /* to add to the params when the request is repeated */
+} mcpc__round;
+
+/* Freed when its request ends, so nothing may touch it after mcpc__end() or mcpc__succeed(). */
+typedef struct mcpc__call {
+    mcpc__link link; /* waiting or active */
+    mcpc_request *request;
+    mcpc__server *server;
+    char *tool;         /* the server's name for it; NULL for mcpc_send() */
+    const char *method; /* for a tool, known once it has been looked up */
+    mcps_doc *restored; /* the arguments, mapped back from a target's form */
+
+    mcpc_question *approval;
+    bool is_approved;
+    bool is_repeatable; /* it changes nothing */
+    bool was_repeated;
+    bool awaits_refresh;
+    int64_t began;
+    mcpc__timer deadline;
+    mcpc__timer patience; /* with a server that has no session */
+
+    mcpc__exchange exchange;
+    mcpc__listing listing;
+    mcpc__buf members;
+    mcpc__strings headers;
+    mcpc__round round;
+} mcpc__call;
+
+const mcps_value *mcpc__call_params(const mcpc__call *call);
+
+/* True for one of the server's own tools, to which the gate and the breaker apply. */
+bool mcpc__is_ordinary(const mcpc__call *call);
+
+/* Looks the tool up, and applies the trust gate and the breaker. After false the call has ended, or
+ * will be queued anew once it is approved. */
+bool mcpc__pass_gate(mcpc__call *call);
+void mcpc__strike(mcpc__call *call);
+
+void mcpc__enqueue(mcpc__call *call);
+
+/* Puts a call that may be sent again back at the head of the queue. */
+void mcpc__requeue(mcpc__call *call);
+
+/* Has the session replaced, once its other calls have had a moment to end. */
+void mcpc__lose_session(mcpc__server *server, const mcpc__failure *cause);
+
+void mcpc__send_call(mcpc__call *call);
+
+/* Answers an `input_required` result, and then sends the call again. */
+void mcpc__begin_round(mcpc__call *call, const mcpc__reply *reply);
+void mcpc__drop_round(mcpc__round *round);
+
+#endif

@@ -1,0 +1,319 @@
+#include "supervisor/connection.h"
+
+#include "supervisor/service.h"
+
+#include <stdlib.h>
+
+/* A server of the handshake era may ignore what it does not know. Giving up early on one that is
+ * merely slow to start costs nothing: it still answers `initialize`, or refuses it. */
+enum { PROBE_PATIENCE = 2000 };
+
+static void open_transport(mcpc__connection *self);
+
+void mcpc__add_diagnosis(mcpc__connection *self, mcpc__failure *failure)
+{
+    mcpc__buf diagnosis = {0};
+    int http_status = failure->http_status;
+
+    if (self && self->transport && self->transport->put_diagnosis)
+        self->transport->put_diagnosis(self->transport, &diagnosis);
+    mcpc__fail(failure, failure->status, failure->flags, "%s%s", failure->message,
+               mcpc__str(&diagnosis).data);
+    failure->http_status = http_status;
+    mcpc__buf_dispose(&diagnosis);
+}
+
+static void end(void *user, const mcpc__failure *failure)
+{
+    mcpc__connection *self = user;
+    mcpc__failure explained = *failure;
+
+    if (!self->is_ready && self->handshake.probe_went_unanswered)
+        self->peer->opens_with_initialize = true;
+    mcpc__add_diagnosis(self, &explained);
+    self->owner->ended(self->user, &explained);
+}
+
+static void end_nomem(mcpc__connection *self)
+{
+    mcpc__failure failure;
+
+    mcpc__fail_nomem(&failure);
+    end(self, &failure);
+}
+
+mcps_doc *mcpc__make_catalog(const mcpc__connection *self, mcps_str tools)
+{
+    mcpc__buf json = {.failed = self->introduction.failed};
+
+    mcpc__putj(&json, "{%r,'tools':%r}", mcpc__str(&self->introduction), tools);
+    return mcpc__take_doc(&json);
+}
+
+static void become_ready(mcpc__connection *self, mcps_doc *catalog)
+{
+    bool is_cut = self->listing.is_cut;
+
+    mcpc__listing_dispose(&self->listing);
+    if (!catalog) {
+        end_nomem(self);
+        return;
+    }
+    self->is_ready = true;
+    mcpc__timer_stop(&self->deadline);
+    self->owner->ready(self->user, catalog, is_cut);
+    mcps_doc_release(catalog);
+}
+
+static void on_listed(void *user, const mcpc__reply *reply)
+{
+    mcpc__connection *self = user;
+
+    if (reply->failure)
+        end(self, reply->failure);
+    else
+        become_ready(self, mcpc__make_catalog(self, mcpc__str(&self->listing.items)));
+}
+
+static bool suggests_legacy_sse(const mcpc__connection *self, const mcpc__failure *failure)
+{
+    int status = failure->http_status;
+
+    return !self->peer->speaks_sse && self->peer->endpoint.settings->transport != MCPC__SSE &&
+           self->handshake.offers && (status == 400 || status == 404 || status == 405);
+}
+
+static void on_handshake_failed(mcpc__connection *self, const mcpc__failure *failure)
+{
+    mcpc__failure explained = *failure;
+    bool may_be_sse = suggests_legacy_sse(self, failure);
+
+    if (may_be_sse && self->peer->endpoint.settings->transport == MCPC__HTTP_OR_SSE) {
+        self->peer->speaks_sse = true;
+        self->transport->close(self->transport);
+        open_transport(self);
+        return;
+    }
+    if (may_be_sse)
+        mcpc__fail(&explained, failure->status, failure->flags,
+                   "%s; check the path, and whether the server speaks the older SSE transport",
+                   failure->message);
+    end(self, &explained);
+}
+
+static void on_handshake(void *user, mcps_str members, const mcpc__failure *failure)
+{
+    mcpc__connection *self = user;
+
+    if (failure) {
+        on_handshake_failed(self, failure);
+        return;
+    }
+    self->handshake.probe_went_unanswered = false;
+    self->peer->opens_with_initialize = !self->session.is_stateless;
+    mcpc__put(&self->introduction, members);
+
+    mcps_doc *bare = mcpc__make_catalog(self, mcps_cstr("[]"));
+    self->has_tools =
+        bare && mcpc__is_given(mcps_get(mcps_get(mcps_doc_root(bare), "capabilities"), "tools"));
+    if (!self->has_tools) {
+        become_ready(self, bare);
+        return;
+    }
+    mcps_doc_release(bare);
+    self->listing = (mcpc__listing){{"tools/list"}, on_listed, self};
+    if (!mcpc__listing_start(&self->listing, &self->session))
+        end_nomem(self);
+}
+
+static bool uses_sse(const mcpc__peer *peer)
+{
+    return peer->endpoint.settings->transport == MCPC__SSE || peer->speaks_sse;
+}
+
+static void on_opened(void *user)
+{
+    mcpc__connection *self = user;
+    const mcpc__settings *settings = self->peer->endpoint.settings;
+
+    self->handshake = (mcpc__handshake){
+        .session = &self->session,
+        .wanted = settings->protocol || !uses_sse(self->peer) ? settings->protocol : "legacy",
+        .opens_with_initialize = self->peer->opens_with_initialize,
+        .patience = settings->transport != MCPC__STDIO               ? MCPC__FOREVER
+                    : settings->connect_timeout / 3 < PROBE_PATIENCE ? settings->connect_timeout / 3
+                                                                     : PROBE_PATIENCE,
+        .done = on_handshake,
+        .user = self,
+    };
+    if (!mcpc__handshake_start(&self->handshake))
+        end_nomem(self);
+}
+
+static void on_message(void *user, mcps_str text, int64_t during)
+{
+    mcpc__session_receive(&((mcpc__connection *)user)->session, text, during);
+}
+
+static void on_failed(void *user, int64_t id, const mcpc__failure *failure, mcps_str body)
+{
+    mcpc__session_fail(&((mcpc__connection *)user)->session, id, failure, body);
+}
+
+static void open_transport(mcpc__connection *self)
+{
+    static const mcpc__transport_owner owner = {on_opened, on_message, on_failed, end};
+    const mcpc__endpoint *endpoint = &self->peer->endpoint;
+
+    if (endpoint->settings->transport == MCPC__STDIO)
+        self->transport = mcpc__open_stdio(endpoint, &owner, self);
+    else if (uses_sse(self->peer))
+        self->transport = mcpc__open_legacy_sse(endpoint, &owner, self);
+    else
+        self->transport = mcpc__open_streamable(endpoint, &owner, self);
+    if (!self->transport)
+        end_nomem(self);
+}
+
+static void on_checked(void *user, const mcpc__failure *objection)
+{
+    mcpc__connection *self = user;
+
+    self->malware_check = NULL;
+    self->peer->passed_preflight = !objection;
+    if (objection)
+        end(self, objection);
+    else
+        open_transport(self);
+}
+
+static void check_package(mcpc__connection *self)
+{
+    mcpc_client *client = self->peer->endpoint.client;
+
+    if (!client->osv)
+        client->osv = mcpc__osv_new(client);
+    if (!client->osv) {
+        end_nomem(self);
+        return;
+    }
+    self->malware_check =
+        mcpc__osv_start(client->osv, self->peer->endpoint.settings, on_checked, self);
+    if (!self->malware_check)
+        open_transport(self);
+}
+
+static void begin(void *user)
+{
+    mcpc__connection *self = user;
+    mcpc__peer *peer = self->peer;
+    const mcpc__settings *settings = peer->endpoint.settings;
+    mcpc__failure failure;
+
+    if (settings->problem) {
+        mcpc__fail(&failure, MCPC_ERR_CONFIG, MCPC__PERMANENT | MCPC__REJECTED, "%s",
+                   settings->problem);
+        end(self, &failure);
+    } else if (self->capabilities.failed || self->client_info.failed) {
+        end_nomem(self);
+    } else if (settings->transport == MCPC__STDIO) {
+        check_package(self);
+    } else if (peer->passed_preflight || settings->skip_preflight || uses_sse(peer) ||
+               settings->oauth.use == MCPC__OAUTH_ALWAYS) {
+        open_transport(self);
+    } else {
+        mcpc__preflight_start(&self->preflight, &peer->endpoint, on_checked, self);
+    }
+}
+
+static void on_deadline(void *user)
+{
+    mcpc__connection *self = user;
+    const mcpc__endpoint *endpoint = &self->peer->endpoint;
+    int64_t timeout = endpoint->settings->connect_timeout;
+    mcpc__failure failure;
+
+    if (mcpc__awaits_login(self->peer)) {
+        mcpc__timer_start(&endpoint->client->timers, &self->deadline, timeout, on_deadline, self);
+        return;
+    }
+    mcpc__fail(&failure, MCPC_ERR_TIMEOUT, 0, "no %s within %g s (`connect_timeout`)",
+               self->has_tools ? "list of tools" : "handshake", mcpc__to_seconds(timeout));
+    end(self, &failure);
+}
+
+static void send_message(void *user, const mcpc__outgoing *message)
+{
+    mcpc__transport *transport = ((mcpc__connection *)user)->transport;
+
+    transport->send(transport, message);
+}
+
+static bool release_request(void *user, int64_t id, bool is_answered)
+{
+    mcpc__transport *transport = ((mcpc__connection *)user)->transport;
+
+    return transport->release && transport->release(transport, id, is_answered);
+}
+
+mcpc__connection *mcpc__connect(mcpc__peer *peer, const mcpc__connection_owner *owner, void *user)
+{
+    static const mcpc__session_owner session_owner = {send_message, release_request,
+                                                      mcpc__take_request, mcpc__take_notification,
+                                                      mcpc__take_stray_text};
+    mcpc_client *client = peer->endpoint.client;
+    const mcpc__host *host = &client->host;
+    mcpc__connection *self = calloc(1, sizeof *self);
+
+    if (!self)
+        return NULL;
+    self->peer = peer;
+    self->owner = owner;
+    self->user = user;
+    self->offers_roots = mcpc__can_ask(client, MCPC_ASK_ROOTS);
+    mcpc__put_capabilities(&self->capabilities, peer);
+    mcpc__putj(&self->client_info, "{'name':%s,'version':%s}",
+               host->client_name ? host->client_name : "mcp-client",
+               host->client_version ? host->client_version : mcps_version());
+    self->session = (mcpc__session){&session_owner,         self,
+                                    &client->timers,        self->capabilities.data,
+                                    self->client_info.data, MCPC__NEWEST_HANDSHAKE};
+    mcpc__timer_start(&client->timers, &self->deadline, peer->endpoint.settings->connect_timeout,
+                      on_deadline, self);
+    mcpc__defer(client, &self->task, begin, self);
+    return self;
+}
+
+static void free_connection(void *user)
+{
+    mcpc__connection *self = user;
+
+    mcpc__buf_dispose(&self->capabilities);
+    mcpc__buf_dispose(&self->client_info);
+    mcpc__buf_dispose(&self->introduction);
+    free(self);
+}
+
+void mcpc__disconnect(mcpc__connection *self, const mcpc__failure *failure)
+{
+    if (!self)
+        return;
+
+    mcpc_client *client = self->peer->endpoint.client;
+    /* That an address speaks SSE is believed only once it has worked. */
+    self->peer->speaks_sse &= self->is_ready;
+    self->session.is_closed = true;
+    mcpc__timer_stop(&self->deadline);
+    mcpc__osv_cancel(self->malware_check);
+    mcpc__preflight_stop(&self->preflight);
+    mcpc__handshake_stop(&self->handshake);
+    mcpc__listing_dispose(&self->listing);
+    mcpc__stop_serving(self);
+    if (self->transport)
+        self->transport->close(self->transport);
+    self->transport = NULL;
+    mcpc__session_close(&self->session, failure);
+    /* Later, since the session may be in the middle of a message. */
+    mcpc__unlink(&self->task.link);
+    mcpc__defer(client, &self->task, free_connection, self);
+}

@@ -1,0 +1,145 @@
+/* What a call must pass before anything is started or sent. The trust gate fails closed. */
+#include "supervisor/call.h"
+#include "supervisor/registry.h"
+
+#include <string.h>
+
+enum { APPROVAL_TIMEOUT = 300000, STRIKES_TO_OPEN = 3, BREAKER_TIME = 60000 };
+
+const mcps_value *mcpc__call_params(const mcpc__call *call)
+{
+    return call->restored ? mcps_get(mcps_doc_root(call->restored), "arguments")
+                          : mcps_doc_root(call->request->params);
+}
+
+bool mcpc__is_ordinary(const mcpc__call *call)
+{
+    return call->tool && (!call->method || strcmp(call->method, "tools/call") == 0);
+}
+
+void mcpc__strike(mcpc__call *call)
+{
+    mcpc__server *server = call->server;
+
+    if (mcpc__is_ordinary(call) && ++server->strikes >= STRIKES_TO_OPEN)
+        server->breaker_closes = mcpc__now(&server->client->timers) + BREAKER_TIME;
+}
+
+static bool pass_breaker(mcpc__call *call)
+{
+    const mcpc__server *server = call->server;
+
+    if (server->strikes < STRIKES_TO_OPEN)
+        return true;
+
+    int64_t left = server->breaker_closes - mcpc__now(&server->client->timers);
+    if (left > 0)
+        mcpc__end(call->request, MCPC_ERR_UNAVAILABLE,
+                  "server `%s` has failed %u calls in a row, and gets none for another %lld s; do "
+                  "not retry before then",
+                  server->settings->name, server->strikes, (long long)((left + 999) / 1000));
+    return left <= 0;
+}
+
+static void on_verdict(void *user, const mcps_value *answer, mcpc_status status, const char *reason)
+{
+    mcpc__call *call = user;
+    const char *server = call->server->settings->name;
+
+    call->approval = NULL;
+    call->is_approved = mcpc__is(mcpc__string_at(answer, "action"), "accept");
+    if (call->is_approved)
+        mcpc__enqueue(call);
+    else if (status == MCPC_ERR_DENIED)
+        mcpc__end(call->request, MCPC_ERR_DENIED,
+                  "tool `%s` of server `%s` was blocked and did not run: it needs approval, and %s",
+                  call->tool, server, reason);
+    else
+        mcpc__end(
+            call->request, MCPC_ERR_DENIED,
+            "tool `%s` of server `%s` was not approved%s and did not run; do not retry unless "
+            "the user says so",
+            call->tool, server, answer ? "" : " in time");
+}
+
+static void ask_for_approval(mcpc__call *call)
+{
+    mcpc__server *server = call->server;
+    mcpc__buf params = {0};
+
+    /* A person's time is neither the call's nor the other callers'. */
+    mcpc__unlink(&call->link);
+    mcpc__timer_stop(&call->deadline);
+    mcpc__timer_stop(&call->patience);
+    mcpc__putj(&params, "{'tool':%s,'arguments':%v}", call->tool, mcpc__call_params(call));
+    if (!params.failed)
+        call->approval =
+            mcpc__ask(server->client, MCPC_ASK_APPROVAL, server->settings->name, mcpc__str(&params),
+                      call->request, APPROVAL_TIMEOUT, on_verdict, call);
+    mcpc__buf_dispose(&params);
+    if (!call->approval)
+        on_verdict(call, NULL, MCPC_ERR_DENIED, "there is nobody to ask");
+}
+
+static void end_unknown(mcpc__call *call)
+{
+    const mcpc__settings *settings = call->server->settings;
+
+    mcpc__end(call->request, MCPC_ERR_NOT_FOUND,
+              mcpc__keeps_tool(settings, mcps_cstr(call->tool))
+                  ? "server `%s` has no tool `%s`"
+                  : "the filter of server `%s` leaves tool `%s` out",
+              settings->name, call->tool);
+}
+
+static bool map_arguments(mcpc__call *call, const mcpc__tool *tool)
+{
+    mcpc_request *request = call->request;
+    mcpc__failure failure;
+
+    if (call->restored || !request->target || strcmp(request->target, "none") == 0 ||
+        mcpc__restore_arguments(&call->restored, request->client, request->target, tool,
+                                request->params, &failure) == MCPC_OK)
+        return true;
+    mcpc__end(request, failure.status, "%s", failure.message);
+    return false;
+}
+
+static bool has_required_argument(mcpc__call *call, const mcpc__tool *utility)
+{
+    mcps_str name =
+        mcps_text(mcps_at(mcps_get(mcps_get(utility->definition, "inputSchema"), "required"), 0));
+    const char *key = mcpc__is(name, "uri") ? "uri" : "name";
+
+    if (!name.size || mcpc__string_at(mcpc__call_params(call), key).size)
+        return true;
+    mcpc__end(call->request, MCPC_ERR_ARGUMENT, "`%s` needs the string argument `%s`", call->tool,
+              key);
+    return false;
+}
+
+bool mcpc__pass_gate(mcpc__call *call)
+{
+    const mcpc__server *server = call->server;
+
+    /* With no catalog the server is an eager one, whose start needs nobody's approval. */
+    if (!call->tool || !server->catalog.doc)
+        return true;
+
+    const mcpc__tool *tool = mcpc__find_tool(&server->catalog, mcps_cstr(call->tool));
+    if (!tool) {
+        end_unknown(call);
+        return false;
+    }
+    call->method = tool->method ? tool->method : "tools/call";
+    call->is_repeatable = tool->read_only;
+    if (!map_arguments(call, tool))
+        return false;
+    if (tool->method)
+        return has_required_argument(call, tool);
+    if (!call->is_approved && mcpc__needs_approval(server->settings, tool->name, tool->read_only)) {
+        ask_for_approval(call);
+        return false;
+    }
+    return pass_breaker(call);
+}

@@ -1,0 +1,178 @@
+/* What a server sends unasked: requests, notifications, log messages and stray text. */
+#include "supervisor/connection.h"
+#include "supervisor/service.h"
+
+#include "base/encoding.h"
+
+#include <stdlib.h>
+
+enum { LOG_LENGTH = 2000, QUOTED_LENGTH = 200 };
+
+typedef struct served {
+    mcpc__link link;
+    mcpc__connection *connection;
+    mcps_doc *doc;
+    const mcps_value *id;
+    mcpc__service *service;
+} served;
+
+static void forget(served *self)
+{
+    mcpc__unlink(&self->link);
+    mcpc__service_cancel(self->service);
+    mcps_doc_release(self->doc);
+    free(self);
+}
+
+void mcpc__stop_serving(mcpc__connection *connection)
+{
+    for (mcpc__link *link; (link = mcpc__pop(&connection->served));)
+        forget(MCPC__OWNER(link, served, link));
+}
+
+static void respond(void *user, int64_t code, mcps_str text)
+{
+    served *self = user;
+
+    self->service = NULL;
+    mcpc__session_respond(&self->connection->session, self->id, code, text);
+    forget(self);
+}
+
+/* Unless the stream tells, a request belongs to the one call in flight, and to none among many. */
+static mcpc_request *cause_of(mcpc__session *session, int64_t during)
+{
+    const mcpc__exchange *carrier = mcpc__exchange_of(session, during);
+    mcpc_request *found = NULL;
+
+    if (carrier)
+        return carrier->cause;
+    MCPC__EACH (link, &session->exchanges) {
+        mcpc_request *cause = MCPC__OWNER(link, mcpc__exchange, link)->cause;
+
+        if (cause && found)
+            return NULL;
+        found = cause ? cause : found;
+    }
+    return found;
+}
+
+void mcpc__take_request(void *user, mcps_doc *doc, const mcps_value *message, int64_t during)
+{
+    mcpc__connection *connection = user;
+    const mcps_value *id = mcps_get(message, "id");
+    served *self = malloc(sizeof *self);
+
+    if (self) {
+        *self = (served){.connection = connection, .doc = mcps_doc_retain(doc), .id = id};
+        mcpc__append(&connection->served, &self->link);
+        self->service = mcpc__serve(connection->peer, doc, message,
+                                    cause_of(&connection->session, during), respond, self);
+        if (self->service)
+            return;
+        forget(self);
+    }
+    mcpc__session_respond(&connection->session, id, MCPC__INTERNAL_ERROR,
+                          mcps_cstr("out of memory"));
+}
+
+/* A stateless server cancels a subscription of ours; any other, a request of its own. */
+static void take_cancellation(mcpc__connection *connection, const mcps_value *id)
+{
+    mcpc__failure failure;
+    int64_t ours;
+
+    if (connection->session.is_stateless && mcpc__integer_of(id, &ours)) {
+        mcpc__fail(&failure, MCPC_ERR_TRANSPORT, 0, "the server has given the request up");
+        mcpc__session_fail(&connection->session, ours, &failure, mcps_cstr(NULL));
+        return;
+    }
+    MCPC__EACH (link, &connection->served) {
+        if (mcps_equal(MCPC__OWNER(link, served, link)->id, id)) {
+            forget(MCPC__OWNER(link, served, link));
+            return;
+        }
+    }
+}
+
+/* Redacts first, since a secret that is cut in two is no longer recognised. */
+static void put_excerpt(mcpc__buf *line, const mcpc__endpoint *endpoint, mcps_str text,
+                        size_t length)
+{
+    enum { LONGEST_SECRET = 1 << 14 };
+    mcps_str start = mcpc__leading(text, length + LONGEST_SECRET);
+    mcpc__buf redacted = {0};
+
+    mcpc__put_redacted(&redacted, endpoint->client, endpoint->settings, start);
+
+    mcps_str kept = mcpc__leading(mcpc__str(&redacted), length);
+    mcpc__put_printable(line, kept, false);
+    if (kept.size < redacted.size || start.size < text.size)
+        mcpc__puts(line, "... [truncated]");
+    mcpc__buf_dispose(&redacted);
+}
+
+static mcpc_event level_of(mcps_str level)
+{
+    if (mcpc__is(level, "debug"))
+        return MCPC_EVENT_DEBUG;
+    if (mcpc__is(level, "warning"))
+        return MCPC_EVENT_WARNING;
+    return mcpc__is(level, "error") || mcpc__is(level, "critical") || mcpc__is(level, "alert") ||
+                   mcpc__is(level, "emergency")
+               ? MCPC_EVENT_ERROR
+               : MCPC_EVENT_INFO;
+}
+
+static void take_log(const mcpc__endpoint *endpoint, mcps_doc *doc, const mcps_value *params)
+{
+    const mcps_value *data = mcps_get(params, "data");
+    mcpc__buf json = {0}, line = {0};
+
+    if (mcpc__string_at(params, "logger").size) {
+        put_excerpt(&line, endpoint, mcpc__string_at(params, "logger"), QUOTED_LENGTH);
+        mcpc__puts(&line, ": ");
+    }
+    if (!mcpc__is_string(data))
+        mcpc__putj(&json, "%v", data);
+    put_excerpt(&line, endpoint, mcpc__is_string(data) ? mcps_text(data) : mcpc__str(&json),
+                LOG_LENGTH);
+    mcpc__emit(endpoint->client, level_of(mcpc__string_at(params, "level")),
+               endpoint->settings->name, mcpc__str(&line), doc, params);
+    mcpc__buf_dispose(&json);
+    mcpc__buf_dispose(&line);
+}
+
+void mcpc__take_notification(void *user, mcps_doc *doc, mcps_str method, const mcps_value *params)
+{
+    mcpc__connection *connection = user;
+    const mcpc__endpoint *endpoint = &connection->peer->endpoint;
+
+    if (mcpc__is(method, "notifications/cancelled")) {
+        take_cancellation(connection, mcps_get(params, "requestId"));
+        return;
+    }
+    if (mcpc__is(method, "notifications/message") && mcpc__is_object(params))
+        take_log(endpoint, doc, params);
+    mcpc__emit(endpoint->client, MCPC_EVENT_NOTIFICATION, endpoint->settings->name, method, doc,
+               params);
+    if (connection->owner->notified)
+        connection->owner->notified(connection->user, method);
+}
+
+void mcpc__take_stray_text(void *user, mcps_str text)
+{
+    mcpc__connection *connection = user;
+    const mcpc__endpoint *endpoint = &connection->peer->endpoint;
+    mcpc__buf line = {0};
+
+    if (!endpoint->client->on_event)
+        return;
+    mcpc__puts(&line, "skipped output that is not JSON-RPC: ");
+    put_excerpt(&line, endpoint, text, QUOTED_LENGTH);
+    mcpc__emit(endpoint->client,
+               connection->has_skipped_text ? MCPC_EVENT_DEBUG : MCPC_EVENT_WARNING,
+               endpoint->settings->name, mcpc__str(&line), NULL, NULL);
+    connection->has_skipped_text = true;
+    mcpc__buf_dispose(&line);
+}

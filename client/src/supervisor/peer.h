@@ -1,0 +1,32 @@
+/* What is known about a server beyond any one connection to it. */
+#ifndef MCPC_SUPERVISOR_PEER_H
+#define MCPC_SUPERVISOR_PEER_H
+
+#include "transport/transport.h"
+
+typedef struct mcpc__sampling_use {
+    int64_t *recent; /* when each request of the last minute came, oldest first */
+    size_t recent_count;
+    int64_t tool_rounds;
+    int64_t requests;
+    int64_t errors;
+    int64_t tokens_used;
+    int64_t tool_uses;
+} mcpc__sampling_use;
+
+typedef struct mcpc__peer {
+    mcpc__endpoint endpoint;
+    bool opens_with_initialize;
+    bool speaks_sse;
+    bool passed_preflight;
+    size_t open_questions;
+    mcpc__sampling_use sampling;
+} mcpc__peer;
+
+/* Time that a person takes to log in is not the server's to answer for. */
+static inline bool mcpc__awaits_login(const mcpc__peer *peer)
+{
+    return peer->endpoint.auth && mcpc__auth_awaits_user(peer->endpoint.auth);
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* A server's memory, and the tools that it has. */
+#include "api/request.h"
+#include "supervisor/cache.h"
+#include "supervisor/registry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+mcpc__server *mcpc__new_server(mcpc_client *client, mcpc__settings *settings)
+{
+    bool may_authorize = settings->transport != MCPC__STDIO && !settings->problem &&
+                         settings->oauth.use != MCPC__OAUTH_NEVER;
+    mcpc__server *server = calloc(1, sizeof *server);
+    mcpc__auth *auth = server && may_authorize ? mcpc__auth_new(client, settings) : NULL;
+
+    if (!server || (may_authorize && !auth)) {
+        free(server);
+        return NULL;
+    }
+    server->client = client;
+    server->settings = mcpc__settings_retain(settings);
+    server->peer.endpoint = (mcpc__endpoint){client, auth, settings};
+    return server;
+}
+
+void mcpc__remove_server(mcpc__server *server)
+{
+    mcpc__failure failure;
+
+    mcpc__unlink(&server->link);
+    mcpc__cancel_requests(server->client, server, "its server has been removed");
+    mcpc__fail(&failure, MCPC_ERR_CANCELLED, 0, "the server has been removed");
+    mcpc__halt(server, &failure);
+    for (mcpc__link *link; (link = mcpc__pop(&server->start_watchers));) {
+        mcpc__start_watcher *watcher = MCPC__OWNER(link, mcpc__start_watcher, link);
+
+        watcher->done(watcher->user);
+    }
+    mcpc__registry_changed(server->client, server, server->is_offered);
+    mcpc__unlink(&server->turn.link);
+    mcpc__catalog_dispose(&server->catalog);
+    mcpc__auth_free(server->peer.endpoint.auth);
+    mcpc__settings_release(server->settings);
+    free(server->peer.sampling.recent);
+    free(server->error);
+    free(server);
+}
+
+mcpc__server *mcpc__server_named(mcpc_client *client, const char *name)
+{
+    MCPC__EACH (link, &client->servers) {
+        mcpc__server *server = MCPC__OWNER(link, mcpc__server, link);
+
+        if (strcmp(server->settings->name, name) == 0)
+            return server;
+    }
+    return NULL;
+}
+
+static void log_changes(mcpc__server *server, const mcpc__catalog *fresh)
+{
+    mcpc__buf added = {0}, removed = {0};
+
+    mcpc__put_difference(&added, fresh, &server->catalog);
+    mcpc__put_difference(&removed, &server->catalog, fresh);
+    if (server->is_from_cache && removed.size)
+        mcpc__log(server->client, MCPC_EVENT_INFO, server->settings,
+                  "removed cached tools that the server no longer has (fingerprint %s): %s",
+                  server->settings->fingerprint, removed.data);
+    else if (!server->is_from_cache && (added.size || removed.size))
+        mcpc__log(server->client, MCPC_EVENT_WARNING, server->settings,
+                  "its tools have changed: added: %s; removed: %s",
+                  added.size ? added.data : "none", removed.size ? removed.data : "none");
+    mcpc__buf_dispose(&added);
+    mcpc__buf_dispose(&removed);
+}
+
+static bool have_same_tools(const mcpc__catalog *a, const mcpc__catalog *b)
+{
+    for (size_t i = 0; a->count == b->count && i < a->count; i++)
+        if (a->tools[i].read_only != b->tools[i].read_only ||
+            !mcps_equal(a->tools[i].definition, b->tools[i].definition))
+            return false;
+    return a->count == b->count;
+}
+
+static void offer(mcpc__server *server, const mcpc__catalog *catalog)
+{
+    bool differs =
+        server->is_offered ? !have_same_tools(&server->catalog, catalog) : catalog->count > 0;
+
+    mcpc__registry_changed(server->client, server, differs);
+    mcpc__catalog_dispose(&server->catalog);
+    server->catalog = *catalog;
+    server->is_offered = true;
+}
+
+bool mcpc__take_listing(mcpc__server *server, mcps_doc *catalog, bool is_cut)
+{
+    mcpc__catalog fresh;
+
+    if (is_cut)
+        mcpc__log(server->client, MCPC_EVENT_WARNING, server->settings,
+                  "tools/list still had a cursor after %d pages; the rest are left out",
+                  MCPC__MAX_PAGES);
+    if (!mcpc__catalog_build(&fresh, server->client, server->settings, catalog))
+        return false;
+    if (server->catalog.doc)
+        log_changes(server, &fresh);
+    offer(server, &fresh);
+    server->is_from_cache = false;
+    mcpc__write_cache(server->client, server->settings, mcps_doc_root(catalog));
+    return true;
+}
+
+void mcpc__try_cache(mcpc__server *server)
+{
+    const mcpc__settings *settings = server->settings;
+    mcpc__catalog cached = {0};
+
+    if (server->state != MCPC__IDLE || !settings->lazy || !settings->enabled || settings->problem)
+        return;
+
+    mcps_doc *doc = mcpc__read_cache(server->client, settings);
+    if (doc && mcpc__catalog_build(&cached, server->client, settings, doc) && cached.count) {
+        offer(server, &cached);
+        server->is_from_cache = true;
+        mcpc__enter(server, MCPC__LAZY);
+    } else {
+        mcpc__catalog_dispose(&cached);
+    }
+    mcps_doc_release(doc);
+}

@@ -1,0 +1,131 @@
+/* The supervisor of one server. lifecycle.c has its state machine, upkeep.c what it does during a
+ * session, and queue.c the calls that wait for it. docs/runtime.md gives the rules. */
+#ifndef MCPC_SUPERVISOR_SERVER_H
+#define MCPC_SUPERVISOR_SERVER_H
+
+#include "supervisor/catalog.h"
+#include "supervisor/connection.h"
+
+typedef enum mcpc__state {
+    MCPC__IDLE,       /* never started, or given up on until someone asks again */
+    MCPC__LAZY,       /* the same, with tools from the cache */
+    MCPC__CONNECTING, /* no session yet */
+    MCPC__CONNECTED,
+    MCPC__DEGRADED, /* the session is being rebuilt */
+    MCPC__PARKED,   /* one attempt now and then */
+    MCPC__RECYCLED  /* stopped on purpose, until the next call */
+} mcpc__state;
+
+/* A discovery pass's interest in a start. `done` runs once it is unlinked. */
+typedef struct mcpc__start_watcher {
+    mcpc__link link;
+    void (*done)(void *user);
+    void *user;
+} mcpc__start_watcher;
+
+/* All of it is zeroed when a session ends. */
+typedef struct mcpc__upkeep {
+    mcpc__timer keepalive;
+    mcpc__exchange probe;
+    bool is_probe_due;
+    bool lacks_ping;
+
+    mcpc__listing refresh;
+    mcpc__timer refresh_pause;
+    unsigned refreshes_in_a_row;
+
+    mcpc__exchange subscription;
+    mcpc__timer resubscription;
+    int64_t resubscription_delay;
+
+    mcpc__timer idle;
+    mcpc__timer lifetime;
+    int64_t last_call;
+} mcpc__upkeep;
+
+typedef struct mcpc__server {
+    mcpc__link link;
+    mcpc_client *client;
+    mcpc__settings *settings;
+    mcpc__peer peer;
+    mcpc__state state;
+    mcpc__connection *connection; /* an attempt, or the session */
+    mcpc__catalog catalog;
+    bool is_offered; /* its tools are registered */
+    bool is_from_cache;
+    char *error; /* redacted */
+    mcpc_status error_status;
+
+    unsigned first_failures;
+    unsigned charges;
+    int64_t backoff;
+    bool has_connected;
+    bool is_proven;
+    bool was_parked;
+    bool is_returning; /* from a recycle or an expiry, so callers wait longer */
+    mcpc__timer retry_timer;
+
+    bool is_starting; /* someone has asked for it, and is told how that went */
+    mcpc__timer start_deadline;
+    mcpc__link start_watchers;
+    unsigned failed_starts;
+    int64_t cooldown_ends;
+
+    unsigned strikes;
+    int64_t breaker_closes;
+
+    mcpc__link waiting; /* calls, in order */
+    mcpc__link active;
+    mcpc__task turn;
+    mcpc__timer draining; /* runs while a lost session's other calls may still be answered */
+    bool is_refresh_due;
+    mcpc__upkeep upkeep;
+} mcpc__server;
+
+/* In server.c. A new server is in no list; NULL without memory. */
+mcpc__server *mcpc__new_server(mcpc_client *client, mcpc__settings *settings);
+void mcpc__remove_server(mcpc__server *server);
+mcpc__server *mcpc__server_named(mcpc_client *client, const char *name);
+
+/* Takes a live listing: registers it, says what changed, and caches it. False without memory. */
+bool mcpc__take_listing(mcpc__server *server, mcps_doc *catalog, bool is_cut);
+
+/* Registers an idle, lazy server's cached tools if there are any. */
+void mcpc__try_cache(mcpc__server *server);
+
+/* In lifecycle.c. */
+const char *mcpc__state_name(mcpc__state state);
+void mcpc__enter(mcpc__server *server, mcpc__state state);
+int64_t mcpc__cooldown_left(const mcpc__server *server);
+
+/* True if it is idle, lazy or parked, so that mcpc__start_server() applies. */
+bool mcpc__is_down(const mcpc__server *server);
+void mcpc__start_server(mcpc__server *server);
+
+/* Gives a start up without a cooldown, and without a word in the log. */
+void mcpc__cancel_start(mcpc__server *server, const char *why);
+
+/* Ends whatever attempt or session there is, and every timer. */
+void mcpc__halt(mcpc__server *server, const mcpc__failure *failure);
+
+void mcpc__end_session(mcpc__server *server, const mcpc__failure *cause, mcpc_event level);
+void mcpc__request_reconnect(mcpc__server *server);
+void mcpc__prove(mcpc__server *server);
+void mcpc__recycle(mcpc__server *server, const char *why);
+
+/* In upkeep.c. */
+void mcpc__start_upkeep(mcpc__server *server);
+void mcpc__stop_upkeep(mcpc__server *server);
+void mcpc__on_notified(void *server, mcps_str method);
+bool mcpc__is_refreshing(const mcpc__server *server);
+
+/* Does what is due before the next call goes out. The session may be gone afterwards. */
+void mcpc__keep_up(mcpc__server *server);
+
+/* In queue.c. */
+void mcpc__take_turns_soon(mcpc__server *server);
+void mcpc__on_start_failed(mcpc__server *server);
+void mcpc__on_session_ready(mcpc__server *server);
+void mcpc__on_session_gone(mcpc__server *server);
+
+#endif

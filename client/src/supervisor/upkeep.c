@@ -1,0 +1,265 @@
+/* What the supervisor does during a session: keepalive, refreshing the tools, and recycling. */
+#include "supervisor/server.h"
+
+enum {
+    PROBE_TIMEOUT = 30000,
+    FIRST_RESUBSCRIPTION = 1000,
+    LAST_RESUBSCRIPTION = 60000,
+    PROMPT_REFRESHES = 3,
+    REFRESH_PAUSE = 100,
+    LONGEST_REFRESH_PAUSE = 5000
+};
+
+static void take_turns(void *server)
+{
+    mcpc__take_turns_soon(server);
+}
+
+static void on_keepalive_due(void *user)
+{
+    mcpc__server *server = user;
+
+    server->upkeep.is_probe_due = true;
+    mcpc__take_turns_soon(server);
+}
+
+static void schedule_keepalive(mcpc__server *server)
+{
+    mcpc__timer_start(&server->client->timers, &server->upkeep.keepalive,
+                      server->settings->keepalive_interval, on_keepalive_due, server);
+}
+
+static bool says_unknown_method(const mcpc__reply *reply)
+{
+    static const char *const phrases[] = {"-32601", "method not found", "unknown method",
+                                          "not found: ping"};
+
+    for (size_t i = 0; reply->error && i < MCPC__COUNT(phrases); i++)
+        if (mcpc__contains_folded(mcps_cstr(reply->failure->message), phrases[i]))
+            return true;
+    return reply->code == MCPC__UNKNOWN_METHOD;
+}
+
+static void probe(mcpc__server *server);
+
+static void on_probed(void *user, const mcpc__reply *reply)
+{
+    mcpc__server *server = user;
+    bool is_unknown = says_unknown_method(reply);
+    mcpc__failure failure;
+
+    if (is_unknown && !server->upkeep.lacks_ping && server->connection->has_tools) {
+        server->upkeep.lacks_ping = true;
+        probe(server);
+    } else if (!reply->failure || is_unknown) {
+        mcpc__prove(server);
+        schedule_keepalive(server);
+    } else if (reply->failure->status == MCPC_ERR_TIMEOUT && mcpc__first(&server->active)) {
+        /* A call went out behind the probe, and a busy server is not a dead one. */
+        server->upkeep.is_probe_due = true;
+    } else {
+        mcpc__fail(&failure, MCPC_ERR_TRANSPORT, 0, "the keepalive failed: %s",
+                   reply->failure->message);
+        mcpc__end_session(server, &failure, MCPC_EVENT_WARNING);
+    }
+}
+
+static void probe(mcpc__server *server)
+{
+    mcpc__session *session = &server->connection->session;
+    mcpc__query query = {.method = server->upkeep.lacks_ping ? "tools/list"
+                                   : session->is_stateless   ? "server/discover"
+                                                             : "ping",
+                         .timeout = PROBE_TIMEOUT};
+
+    server->upkeep.is_probe_due = false;
+    server->upkeep.probe = (mcpc__exchange){.done = on_probed, .user = server};
+    if (!mcpc__session_ask(session, &server->upkeep.probe, &query))
+        schedule_keepalive(server);
+}
+
+bool mcpc__is_refreshing(const mcpc__server *server)
+{
+    return mcpc__is_open(&server->upkeep.refresh.exchange);
+}
+
+/* Some servers announce a change whenever they are asked for the list. */
+static void pace_refreshes(mcpc__server *server)
+{
+    mcpc__upkeep *upkeep = &server->upkeep;
+    int64_t pause = (int64_t)++upkeep->refreshes_in_a_row * REFRESH_PAUSE;
+
+    mcpc__timer_start(&server->client->real_timers, &upkeep->refresh_pause,
+                      pause < LONGEST_REFRESH_PAUSE ? pause : LONGEST_REFRESH_PAUSE, take_turns,
+                      server);
+}
+
+static void on_refreshed(void *user, const mcpc__reply *reply)
+{
+    mcpc__server *server = user;
+    mcpc__listing *listing = &server->upkeep.refresh;
+    mcps_doc *catalog =
+        reply->failure ? NULL : mcpc__make_catalog(server->connection, mcpc__str(&listing->items));
+
+    if (catalog && mcpc__take_listing(server, catalog, listing->is_cut))
+        mcpc__log(server->client, MCPC_EVENT_INFO, server->settings, "listed its tools again");
+    else
+        mcpc__log(server->client, MCPC_EVENT_WARNING, server->settings,
+                  "keeping the old tools, since they cannot be listed again: %s",
+                  reply->failure ? reply->failure->message : "out of memory");
+    mcps_doc_release(catalog);
+    mcpc__listing_dispose(listing);
+    pace_refreshes(server);
+    mcpc__take_turns_soon(server);
+    if (reply->failure && reply->failure->flags & MCPC__LOST)
+        mcpc__end_session(server, reply->failure, MCPC_EVENT_DEBUG);
+}
+
+static void refresh_if_due(mcpc__server *server)
+{
+    mcpc__upkeep *upkeep = &server->upkeep;
+    bool is_pausing = mcpc__timer_is_running(&upkeep->refresh_pause);
+
+    if (mcpc__is_refreshing(server))
+        return;
+    if (!server->is_refresh_due && !is_pausing)
+        upkeep->refreshes_in_a_row = 0;
+    if (!server->is_refresh_due || (is_pausing && upkeep->refreshes_in_a_row >= PROMPT_REFRESHES))
+        return;
+    server->is_refresh_due = false;
+    upkeep->refresh = (mcpc__listing){
+        {"tools/list", .timeout = server->settings->connect_timeout}, on_refreshed, server};
+    if (server->connection->has_tools)
+        mcpc__listing_start(&upkeep->refresh, &server->connection->session);
+}
+
+static void subscribe(mcpc__server *server);
+
+static void resubscribe(void *user)
+{
+    mcpc__server *server = user;
+
+    /* A change may have gone unannounced in between. */
+    server->is_refresh_due = true;
+    mcpc__take_turns_soon(server);
+    subscribe(server);
+}
+
+static void on_subscription_ended(void *user, const mcpc__reply *reply)
+{
+    mcpc__server *server = user;
+    mcpc__upkeep *upkeep = &server->upkeep;
+    int64_t delay =
+        upkeep->resubscription_delay ? upkeep->resubscription_delay : FIRST_RESUBSCRIPTION;
+
+    if (reply->code == MCPC__UNKNOWN_METHOD || reply->code == MCPC__BAD_PARAMS)
+        return;
+    upkeep->resubscription_delay =
+        delay * 2 < LAST_RESUBSCRIPTION ? delay * 2 : LAST_RESUBSCRIPTION;
+    mcpc__timer_start(&server->client->timers, &upkeep->resubscription, delay, resubscribe, server);
+}
+
+/* A stateless server announces changes only to those who listen for them. */
+static void subscribe(mcpc__server *server)
+{
+    static const char *const kinds[][2] = {{"tools", "toolsListChanged"},
+                                           {"prompts", "promptsListChanged"},
+                                           {"resources", "resourcesListChanged"}};
+    const mcps_value *capabilities = mcpc__catalog_get(&server->catalog, "capabilities");
+    mcpc__buf members = {0};
+    bool has_any = false;
+
+    mcpc__putj(&members, "'notifications':{");
+    for (size_t i = 0; i < MCPC__COUNT(kinds); i++) {
+        if (mcps_is_true(mcps_get(mcps_get(capabilities, kinds[i][0]), "listChanged"))) {
+            mcpc__putj(&members, "%,%s:true", kinds[i][1]);
+            has_any = true;
+        }
+    }
+    mcpc__putc(&members, '}');
+    server->upkeep.subscription = (mcpc__exchange){.done = on_subscription_ended, .user = server};
+    if (has_any && !members.failed)
+        mcpc__session_ask(&server->connection->session, &server->upkeep.subscription,
+                          &(mcpc__query){"subscriptions/listen", mcpc__str(&members)});
+    mcpc__buf_dispose(&members);
+}
+
+void mcpc__on_notified(void *user, mcps_str method)
+{
+    mcpc__server *server = user;
+
+    if (mcpc__is(method, "notifications/subscriptions/acknowledged"))
+        server->upkeep.resubscription_delay = 0;
+    if (!mcpc__is(method, "notifications/tools/list_changed"))
+        return;
+    server->is_refresh_due = true;
+    mcpc__take_turns_soon(server);
+}
+
+static void recycle_if_due(mcpc__server *server)
+{
+    const mcpc__settings *settings = server->settings;
+    mcpc__upkeep *upkeep = &server->upkeep;
+
+    if (settings->transport != MCPC__STDIO)
+        return;
+    if (settings->max_lifetime != MCPC__FOREVER && !mcpc__timer_is_running(&upkeep->lifetime)) {
+        mcpc__recycle(server, "it has reached `max_lifetime_seconds`");
+        return;
+    }
+    if (settings->idle_timeout == MCPC__FOREVER || mcpc__timer_is_running(&upkeep->idle) ||
+        mcpc__first(&server->waiting))
+        return;
+
+    int64_t left = upkeep->last_call + settings->idle_timeout - mcpc__now(&server->client->timers);
+    if (left > 0)
+        mcpc__timer_start(&server->client->timers, &upkeep->idle, left, take_turns, server);
+    else
+        mcpc__recycle(server, "it has been idle for `idle_timeout_seconds`");
+}
+
+void mcpc__keep_up(mcpc__server *server)
+{
+    bool is_busy = mcpc__first(&server->active) || mcpc__is_refreshing(server);
+
+    if (!is_busy)
+        recycle_if_due(server);
+    if (server->state != MCPC__CONNECTED)
+        return;
+    if (!is_busy || server->settings->parallel)
+        refresh_if_due(server);
+    if (!is_busy && server->upkeep.is_probe_due && !mcpc__is_refreshing(server) &&
+        !mcpc__first(&server->waiting))
+        probe(server);
+}
+
+void mcpc__start_upkeep(mcpc__server *server)
+{
+    mcpc__timers *timers = &server->client->timers;
+
+    server->upkeep.last_call = mcpc__now(timers);
+    schedule_keepalive(server);
+    if (server->settings->transport == MCPC__STDIO)
+        mcpc__timer_start(timers, &server->upkeep.lifetime, server->settings->max_lifetime,
+                          take_turns, server);
+    if (server->connection->session.is_stateless)
+        subscribe(server);
+}
+
+void mcpc__stop_upkeep(mcpc__server *server)
+{
+    mcpc__upkeep *upkeep = &server->upkeep;
+
+    /* The session's end says all that a cancellation would. */
+    upkeep->probe.is_cancellable = upkeep->subscription.is_cancellable = false;
+    upkeep->refresh.exchange.is_cancellable = false;
+    mcpc__abandon(&upkeep->probe, NULL);
+    mcpc__abandon(&upkeep->subscription, NULL);
+    mcpc__listing_dispose(&upkeep->refresh);
+    mcpc__timer_stop(&upkeep->keepalive);
+    mcpc__timer_stop(&upkeep->refresh_pause);
+    mcpc__timer_stop(&upkeep->resubscription);
+    mcpc__timer_stop(&upkeep->idle);
+    mcpc__timer_stop(&upkeep->lifetime);
+    *upkeep = (mcpc__upkeep){0};
+}

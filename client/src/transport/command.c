@@ -1,0 +1,145 @@
+/* A server's command line, and the few variables that it gets to see. */
+#include "transport/launch.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
+
+static const char inherited[] = "PATH HOME USER LOGNAME LANG LC_ALL TERM SHELL TMPDIR";
+
+/* What programs need on Windows, where names have no case. WSL passes some of them on. */
+static const char inherited_in_any_case[] =
+    "ALLUSERSPROFILE APPDATA COMMONPROGRAMFILES COMMONPROGRAMFILES(X86) COMMONPROGRAMW6432 "
+    "COMPUTERNAME COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA NUMBER_OF_PROCESSORS OS PATHEXT "
+    "PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES PROGRAMFILES(X86) PROGRAMW6432 PUBLIC "
+    "SYSTEMDRIVE SYSTEMROOT TEMP TMP USERDOMAIN USERNAME USERPROFILE WINDIR";
+
+static bool is_among(mcps_str word, const char *list, char separator,
+                     bool (*same)(mcps_str, mcps_str))
+{
+    for (mcps_str rest = mcps_cstr(list); rest.size;) {
+        mcps_str item = mcpc__before(rest, separator);
+
+        if (same(word, item))
+            return true;
+        rest = mcpc__from(rest, item.size + 1);
+    }
+    return false;
+}
+
+static mcps_str name_of(const char *variable)
+{
+    return mcpc__before(mcps_cstr(variable), '=');
+}
+
+const char *mcpc__variable_in(const mcpc__strings *variables, mcps_str name)
+{
+    for (size_t i = variables->count; i-- > 0;)
+        if (mcpc__same(name_of(variables->items[i]), name) && variables->items[i][name.size])
+            return variables->items[i] + name.size + 1;
+    return NULL;
+}
+
+/* Takes `variable` over. */
+static void set_variable(mcpc__strings *env, char *variable)
+{
+    for (size_t i = 0; variable && i < env->count; i++) {
+        if (mcpc__same(name_of(env->items[i]), name_of(variable))) {
+            free(env->items[i]);
+            env->items[i] = variable;
+            return;
+        }
+    }
+    mcpc__strings_take(env, variable);
+}
+
+static void build_environment(mcpc__strings *env, const mcpc_client *client,
+                              const mcpc__settings *settings)
+{
+    const mcpc__strings *secrets = &client->host.secrets;
+
+    for (size_t i = 0; i < client->environment.count; i++) {
+        mcps_str name = name_of(client->environment.items[i]);
+
+        if (!mcpc__variable_in(secrets, name) &&
+            (mcpc__starts(name, "XDG_") || is_among(name, inherited, ' ', mcpc__same) ||
+             is_among(name, inherited_in_any_case, ' ', mcpc__same_folded)))
+            set_variable(env, strdup(client->environment.items[i]));
+    }
+    for (size_t i = 0; !settings->untrusted && i < secrets->count; i++)
+        set_variable(env, strdup(secrets->items[i]));
+    for (size_t i = 0; i < settings->env.count; i++)
+        set_variable(env, strdup(settings->env.items[i]));
+}
+
+static const char *search_path(const mcpc__strings *env)
+{
+    const char *path = mcpc__variable_in(env, mcps_cstr("PATH"));
+
+    return path ? path : DEFAULT_PATH;
+}
+
+static bool belongs_to_node(const char *command)
+{
+    return is_among(mcps_cstr(command), "npx npm node", ' ', mcpc__same);
+}
+
+/* A host started from a desktop often lacks the PATH entry that its user's Node.js is in. */
+static char *find_node_program(const mcpc_client *client, const char *name)
+{
+    const char *home = mcpc__variable_in(&client->environment, mcps_cstr("HOME"));
+    mcpc__buf places = {0};
+
+    if (client->host.state_dir)
+        mcpc__putf(&places, "%s/node/bin:", client->host.state_dir);
+    if (home)
+        mcpc__putf(&places, "%s/.local/bin:", home);
+    mcpc__puts(&places, "/usr/local/bin");
+
+    char *path = mcpc__find_program(mcpc__str(&places), name);
+    mcpc__buf_dispose(&places);
+    return path;
+}
+
+/* A launcher such as npx runs `node`, which lies beside it. */
+static void put_directory_on_path(mcpc__strings *env, const char *program)
+{
+    const char *slash = strrchr(program, '/');
+    mcps_str directory = {program, slash ? (size_t)(slash - program) : 0};
+
+    if (mcpc__starts(directory, "/") && !is_among(directory, search_path(env), ':', mcpc__same))
+        set_variable(env, mcpc__format("PATH=%.*s:%s", MCPC__SHOW(directory), search_path(env)));
+}
+
+mcpc_status mcpc__prepare_command(mcpc__strings *argv, mcpc__strings *env, mcpc_client *client,
+                                  const mcpc__settings *settings, mcpc__failure *failure)
+{
+    const char *command = settings->command;
+    struct stat info;
+
+    if (settings->cwd && (stat(settings->cwd, &info) != 0 || !S_ISDIR(info.st_mode)))
+        return mcpc__fail(failure, MCPC_ERR_CONFIG, MCPC__PERMANENT,
+                          "the working directory `%s` does not exist", settings->cwd);
+    build_environment(env, client, settings);
+
+    errno = 0;
+    char *program = strchr(command, '/') ? strdup(command)
+                                         : mcpc__find_program(mcps_cstr(search_path(env)), command);
+    if (!program && belongs_to_node(command))
+        program = find_node_program(client, command);
+    if (!program && !env->failed && errno != ENOMEM)
+        return mcpc__fail(failure, MCPC_ERR_CONFIG, MCPC__PERMANENT,
+                          "the command `%s` was not found on the server's PATH%s", command,
+                          belongs_to_node(command) ? "; install Node.js, or give the full path"
+                          : strchr(command, ' ')   ? "; arguments belong in `args`"
+                                                   : "");
+    if (program)
+        put_directory_on_path(env, program);
+    mcpc__strings_take(argv, program);
+    for (size_t i = 0; i < settings->args.count; i++)
+        mcpc__strings_add(argv, mcps_cstr(settings->args.items[i]));
+    return argv->failed || env->failed ? mcpc__fail_nomem(failure) : MCPC_OK;
+}

@@ -1,0 +1,21 @@
+/* Finds out at once that an address serves a web page, where a handshake would say little. */
+#ifndef MCPC_TRANSPORT_PREFLIGHT_H
+#define MCPC_TRANSPORT_PREFLIGHT_H
+
+#include "transport/trip.h"
+
+/* Starts zeroed. */
+typedef struct mcpc__preflight {
+    mcpc__trip trip;
+    mcpc__timer timer;
+    char first_type[64];
+    void (*done)(void *user, const mcpc__failure *rejection);
+    void *user;
+} mcpc__preflight;
+
+/* `done` runs once, later, with NULL unless the address is surely not an MCP server. */
+void mcpc__preflight_start(mcpc__preflight *preflight, const mcpc__endpoint *endpoint,
+                           void (*done)(void *user, const mcpc__failure *rejection), void *user);
+void mcpc__preflight_stop(mcpc__preflight *preflight);
+
+#endif

@@ -1,0 +1,124 @@
+#include "transport/stderr_log.h"
+
+#include "base/encoding.h"
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TAIL_SIZE = 1200, LONGEST_LINE = 1 << 16, ROTATE_AT = 16 << 20 };
+
+void mcpc__close_stderr_log(mcpc_client *client)
+{
+    if (client->stderr_log >= 0)
+        close(client->stderr_log);
+    client->stderr_log = -1;
+}
+
+/* Another process may have rotated the file, so the one at the path is what is measured. */
+static void reopen(mcpc_client *client)
+{
+    char *path = mcpc__format("%s/logs/mcp-stderr.log", client->host.state_dir);
+    char *older = path ? mcpc__format("%s.1", path) : NULL;
+    struct stat info;
+
+    mcpc__close_stderr_log(client);
+    if (older && stat(path, &info) == 0 && info.st_size >= ROTATE_AT)
+        rename(path, older);
+    if (path)
+        mcpc__open_private(&client->stderr_log, path, O_WRONLY | O_APPEND | O_NONBLOCK);
+    free(older);
+    free(path);
+}
+
+static void append(mcpc_client *client, mcps_str text)
+{
+    if (client->stderr_log < 0)
+        return;
+    mcpc__write_all(client->stderr_log, text);
+    if (client->host.state_dir && lseek(client->stderr_log, 0, SEEK_CUR) >= ROTATE_AT)
+        reopen(client);
+}
+
+void mcpc__stderr_begin(mcpc__stderr *output)
+{
+    char moment[32] = "";
+    time_t now = time(NULL);
+    mcpc__buf marker = {0};
+    struct tm local;
+
+    if (!output->client->host.state_dir)
+        return;
+    reopen(output->client);
+    if (localtime_r(&now, &local))
+        strftime(moment, sizeof moment, "%Y-%m-%d %H:%M:%S", &local);
+    mcpc__putf(&marker, "\n===== %s starting ", moment);
+    mcpc__put_printable(&marker, mcps_cstr(output->settings->name), false);
+    mcpc__puts(&marker, " =====\n");
+    append(output->client, mcpc__str(&marker));
+    mcpc__buf_dispose(&marker);
+}
+
+static void drop_front(mcpc__buf *buf, size_t size)
+{
+    if (size)
+        memmove(buf->data, buf->data + size, buf->size - size);
+    mcpc__truncate(buf, buf->size - size);
+}
+
+static void pass_on(mcpc__stderr *output, size_t size)
+{
+    mcpc__buf redacted = {0};
+
+    if (size == 0)
+        return;
+    mcpc__put_redacted(&redacted, output->client, output->settings,
+                       (mcps_str){output->pending.data, size});
+    drop_front(&output->pending, size);
+
+    mcps_str text = mcpc__str(&redacted);
+    append(output->client, text);
+    mcpc__put(&output->tail,
+              mcpc__from(text, text.size > TAIL_SIZE ? text.size - TAIL_SIZE - 1 : 0));
+    mcpc__buf_dispose(&redacted);
+    if (output->tail.size <= TAIL_SIZE)
+        return;
+
+    /* Begin at a line, if one begins in what is kept. */
+    size_t excess = output->tail.size - TAIL_SIZE;
+    size_t rest_of_line = mcpc__before(mcpc__from(mcpc__str(&output->tail), excess), '\n').size;
+    drop_front(&output->tail, excess + (rest_of_line + 1 < TAIL_SIZE ? rest_of_line + 1 : 0));
+}
+
+void mcpc__stderr_feed(mcpc__stderr *output, mcps_str bytes)
+{
+    size_t whole = bytes.size;
+
+    while (whole && bytes.data[whole - 1] != '\n')
+        whole--;
+    mcpc__put(&output->pending, bytes);
+    if (output->pending.failed)
+        mcpc__buf_dispose(&output->pending);
+    else if (whole)
+        pass_on(output, output->pending.size - (bytes.size - whole));
+    else if (output->pending.size > LONGEST_LINE)
+        pass_on(output, output->pending.size);
+}
+
+mcps_str mcpc__stderr_tail(mcpc__stderr *output)
+{
+    pass_on(output, output->pending.size);
+    return mcpc__trim(mcpc__str(&output->tail));
+}
+
+void mcpc__stderr_dispose(mcpc__stderr *output)
+{
+    pass_on(output, output->pending.size);
+    mcpc__buf_dispose(&output->pending);
+    mcpc__buf_dispose(&output->tail);
+}

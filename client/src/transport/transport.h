@@ -1,0 +1,52 @@
+/* What carries a session's messages. No callback runs from inside one of these functions. */
+#ifndef MCPC_TRANSPORT_TRANSPORT_H
+#define MCPC_TRANSPORT_TRANSPORT_H
+
+#include "client.h"
+#include "oauth/auth.h"
+#include "protocol/session.h"
+
+/* A server's address and credentials. The first two outlive the transport's owner; the settings
+ * are retained by whatever outlives that. */
+typedef struct mcpc__endpoint {
+    mcpc_client *client;
+    mcpc__auth *auth; /* NULL without OAuth */
+    mcpc__settings *settings;
+} mcpc__endpoint;
+
+/* Callbacks may close the transport. */
+typedef struct mcpc__transport_owner {
+    void (*opened)(void *user);
+    void (*message)(void *user, mcps_str text, int64_t during);
+    /* One request will get no answer. It may have been answered already. */
+    void (*failed)(void *user, int64_t id, const mcpc__failure *failure, mcps_str body);
+    /* The transport is of no more use, and waits to be closed. */
+    void (*lost)(void *user, const mcpc__failure *failure);
+} mcpc__transport_owner;
+
+typedef struct mcpc__transport mcpc__transport;
+
+struct mcpc__transport {
+    void (*send)(mcpc__transport *transport, const mcpc__outgoing *message);
+    /* As the session's `release`. NULL if there is nothing to do. */
+    bool (*release)(mcpc__transport *transport, int64_t id, bool is_answered);
+    /* No callback follows. It frees itself once it has cleaned up. */
+    void (*close)(mcpc__transport *transport);
+    /* Writes what the server has lately said outside the protocol. May be NULL. */
+    void (*put_diagnosis)(mcpc__transport *transport, mcpc__buf *text);
+
+    mcpc__endpoint endpoint;
+    const mcpc__transport_owner *owner;
+    void *user;
+    pid_t pid; /* 0 unless there is a process */
+};
+
+/* Each returns NULL without memory. */
+mcpc__transport *mcpc__open_stdio(const mcpc__endpoint *endpoint,
+                                  const mcpc__transport_owner *owner, void *user);
+mcpc__transport *mcpc__open_streamable(const mcpc__endpoint *endpoint,
+                                       const mcpc__transport_owner *owner, void *user);
+mcpc__transport *mcpc__open_legacy_sse(const mcpc__endpoint *endpoint,
+                                       const mcpc__transport_owner *owner, void *user);
+
+#endif
