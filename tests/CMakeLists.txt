@@ -41,6 +41,7 @@ foreach(candidate python3 /usr/bin/python3)
 endforeach()
 
 add_subdirectory(client)
+add_subdirectory(bindings)
 
 if(NOT python)
   add_skipped_test(python "no Python has pytest, yaml, jsonschema and dotenv")
@@ -50,7 +51,8 @@ endif()
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 if(MCP_SANITIZE)
   # These build programs of their own, cap the address space, or spend their time in other code.
-  list(FILTER python_tests EXCLUDE REGEX "test_(hooks|library|limits|oracles|target_corpus)\\.py")
+  list(FILTER python_tests EXCLUDE REGEX
+       "test_(hooks|install|library|limits|oracles|packages|target_corpus)\\.py")
 endif()
 foreach(source ${python_tests})
   get_filename_component(name ${source} NAME_WE)

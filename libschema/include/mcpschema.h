@@ -5,10 +5,12 @@
 #define MCPSCHEMA_H
 
 #include <mcpschema/adapt.h>
+#include <mcpschema/build.h>
 #include <mcpschema/config.h>
 #include <mcpschema/core.h>
 #include <mcpschema/diff.h>
 #include <mcpschema/dump.h>
+#include <mcpschema/fit.h>
 #include <mcpschema/io.h>
 #include <mcpschema/normalize.h>
 #include <mcpschema/redact.h>

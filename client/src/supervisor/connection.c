@@ -10,13 +10,13 @@ enum { PROBE_PATIENCE = 2000 };
 
 static void open_transport(mcpc__connection *self);
 
-void mcpc__add_diagnosis(mcpc__connection *self, mcpc__failure *failure)
+void mcpc__add_diagnosis(mcpc__connection *connection, mcpc__failure *failure)
 {
     mcpc__buf diagnosis = {0};
     int http_status = failure->http_status;
 
-    if (self && self->transport && self->transport->put_diagnosis)
-        self->transport->put_diagnosis(self->transport, &diagnosis);
+    if (connection && connection->transport && connection->transport->put_diagnosis)
+        connection->transport->put_diagnosis(connection->transport, &diagnosis);
     mcpc__fail(failure, failure->status, failure->flags, "%s%s", failure->message,
                mcpc__str(&diagnosis).data);
     failure->http_status = http_status;
@@ -42,11 +42,11 @@ static void end_nomem(mcpc__connection *self)
     end(self, &failure);
 }
 
-mcps_doc *mcpc__make_catalog(const mcpc__connection *self, mcps_str tools)
+mcps_doc *mcpc__make_catalog(const mcpc__connection *connection, mcps_str tools)
 {
-    mcpc__buf json = {.failed = self->introduction.failed};
+    mcpc__buf json = {.failed = connection->introduction.failed};
 
-    mcpc__putj(&json, "{%r,'tools':%r}", mcpc__str(&self->introduction), tools);
+    mcpc__putj(&json, "{%r,'tools':%r}", mcpc__str(&connection->introduction), tools);
     return mcpc__take_doc(&json);
 }
 
@@ -294,26 +294,26 @@ static void free_connection(void *user)
     free(self);
 }
 
-void mcpc__disconnect(mcpc__connection *self, const mcpc__failure *failure)
+void mcpc__disconnect(mcpc__connection *connection, const mcpc__failure *failure)
 {
-    if (!self)
+    if (!connection)
         return;
 
-    mcpc_client *client = self->peer->endpoint.client;
+    mcpc_client *client = connection->peer->endpoint.client;
     /* That an address speaks SSE is believed only once it has worked. */
-    self->peer->speaks_sse &= self->is_ready;
-    self->session.is_closed = true;
-    mcpc__timer_stop(&self->deadline);
-    mcpc__osv_cancel(self->malware_check);
-    mcpc__preflight_stop(&self->preflight);
-    mcpc__handshake_stop(&self->handshake);
-    mcpc__listing_dispose(&self->listing);
-    mcpc__stop_serving(self);
-    if (self->transport)
-        self->transport->close(self->transport);
-    self->transport = NULL;
-    mcpc__session_close(&self->session, failure);
+    connection->peer->speaks_sse &= connection->is_ready;
+    connection->session.is_closed = true;
+    mcpc__timer_stop(&connection->deadline);
+    mcpc__osv_cancel(connection->malware_check);
+    mcpc__preflight_stop(&connection->preflight);
+    mcpc__handshake_stop(&connection->handshake);
+    mcpc__listing_dispose(&connection->listing);
+    mcpc__stop_serving(connection);
+    if (connection->transport)
+        connection->transport->close(connection->transport);
+    connection->transport = NULL;
+    mcpc__session_close(&connection->session, failure);
     /* Later, since the session may be in the middle of a message. */
-    mcpc__unlink(&self->task.link);
-    mcpc__defer(client, &self->task, free_connection, self);
+    mcpc__unlink(&connection->task.link);
+    mcpc__defer(client, &connection->task, free_connection, connection);
 }

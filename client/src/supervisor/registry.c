@@ -88,6 +88,7 @@ bool mcpc__settle_registry(mcpc_client *client)
     MCPC__EACH (link, &client->servers)
         total += MCPC__OWNER(link, mcpc__server, link)->catalog.count;
     registry->rows = calloc(total, sizeof *registry->rows);
+    registry->count = 0;
     registry->index = json_object();
 
     bool is_whole = registry->rows && registry->index;

@@ -116,7 +116,7 @@ void mcpc__recycle(mcpc__server *server, const char *why);
 /* In upkeep.c. */
 void mcpc__start_upkeep(mcpc__server *server);
 void mcpc__stop_upkeep(mcpc__server *server);
-void mcpc__on_notified(void *server, mcps_str method);
+void mcpc__on_notified(void *user, mcps_str method);
 bool mcpc__is_refreshing(const mcpc__server *server);
 
 /* Does what is due before the next call goes out. The session may be gone afterwards. */
