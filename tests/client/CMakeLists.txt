@@ -5,6 +5,12 @@ endif()
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+find_package(Threads REQUIRED)
+add_executable(conformance_driver conformance/driver.c)
+target_compile_definitions(conformance_driver PRIVATE _GNU_SOURCE)
+target_link_libraries(conformance_driver PRIVATE
+  mcpclient_static deps::curl deps::jansson Threads::Threads)
+
 if(TARGET deps::cmocka)
   file(GLOB unit_tests CONFIGURE_DEPENDS test_*.c)
   foreach(source ${unit_tests})
