@@ -11,6 +11,10 @@ target_compile_definitions(conformance_driver PRIVATE _GNU_SOURCE)
 target_link_libraries(conformance_driver PRIVATE
   mcpclient_static deps::curl deps::jansson Threads::Threads)
 
+add_executable(minimal_server ../bench/minimal_server.c)
+add_executable(call_loop ../bench/call_loop.c)
+target_link_libraries(call_loop PRIVATE mcpclient_internal)
+
 if(TARGET deps::cmocka)
   file(GLOB unit_tests CONFIGURE_DEPENDS test_*.c)
   foreach(source ${unit_tests})
