@@ -23,7 +23,7 @@ source "$1"
 read -ra COMP_WORDS <<<"$2"
 [[ $2 == *" " ]] && COMP_WORDS+=("")
 COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-_mcp_lint
+"_${COMP_WORDS[0]//-/_}"
 printf '%s\\n' "${COMPREPLY[@]}"
 """
 
@@ -58,10 +58,11 @@ cat $ZDOTDIR/found
 def offers(shell, line):
     write("zsh/.zshrc", ZSHRC)
     write("zsh/found", "")
+    script = FOLDER / line.split()[0]
     command = {
-        "bash": ["bash", "-c", BASH, "-", FOLDER / "mcp-lint.bash", line],
+        "bash": ["bash", "-c", BASH, "-", f"{script}.bash", line],
         "zsh": ["zsh", "-fc", ZSH, "-", line],
-        "fish": ["fish", "-Nc", "source $FOLDER/mcp-lint.fish; complete -C " + shlex.quote(line)],
+        "fish": ["fish", "-Nc", f"source '{script}.fish'; complete -C {shlex.quote(line)}"],
     }[shell]
     home = os.path.abspath("zsh")
     env = {**ENVIRONMENT, "FOLDER": str(FOLDER), "HOME": home, "ZDOTDIR": home, "TERM": "xterm"}

@@ -1,12 +1,13 @@
 """Runs the manual's examples, and makes the rules page from the rule table."""
 
+import os
 import re
 import shutil
 import subprocess
 import textwrap
 
 import pytest
-from support import ENVIRONMENT, ROOT, assert_golden, lint, rules_of, run, run_json, write
+from support import BUILD, ENVIRONMENT, ROOT, assert_golden, lint, rules_of, run, run_json, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RULES = run_json("rules")["rules"]
@@ -24,10 +25,11 @@ RULES_HEAD = """\
 
 
 def rerun(block):
+    env = {**ENVIRONMENT, "HOME": os.path.abspath(".home")}
     transcript = ""
     for command in re.findall(r"^\$ (.*)$", block[1], re.MULTILINE):
         result = subprocess.run(
-            command, shell=True, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            command, shell=True, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         transcript += f"$ {command}\n{result.stdout.decode()}"
     return f"```console\n{transcript}```"
@@ -36,6 +38,8 @@ def rerun(block):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_console_examples_show_real_output(page):
     """Each runs in a copy of corpus/examples."""
+    if "$ mcp-client" in page.read_text() and not (BUILD / "bin/mcp-client").exists():
+        pytest.skip("the client is not built")
     shutil.copytree(ROOT / "corpus/examples", ".", dirs_exist_ok=True)
     assert_golden(page, re.sub(r"```console\n(.*?)```", rerun, page.read_text(), flags=re.DOTALL))
 
