@@ -17,15 +17,15 @@ target_link_libraries(mcpclient_objects PRIVATE ${dependencies})
 function(add_client_library target kind schema)
   add_library(${target} ${kind} $<TARGET_OBJECTS:mcpclient_objects>)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME mcpclient)
-  target_include_directories(${target} PUBLIC include)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${target} PUBLIC ${schema} PRIVATE ${dependencies})
 endfunction()
 
 add_client_library(mcpclient_static STATIC mcpschema_static)
 if(MCP_BUILD_SHARED)
   add_client_library(mcpclient SHARED mcpschema)
-  set_target_properties(mcpclient PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 endif()
+mcp_install_library(mcpclient "Starts, supervises and calls MCP servers" mcpschema)
 
 # For the program and the tests, which are built from this tree and may use what is not promised.
 add_library(mcpclient_internal INTERFACE)
@@ -43,3 +43,6 @@ endif()
 
 add_executable(mcp-watchdog watchdog/main.c)
 target_compile_definitions(mcp-watchdog PRIVATE _POSIX_C_SOURCE=200809L)
+
+mcp_install_program(mcp-client)
+mcp_install_program(mcp-watchdog)

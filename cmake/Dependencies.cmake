@@ -7,9 +7,8 @@ macro(mcp_dependency name header library)
   mcp_find(${name} ${header} ${library})
   if(TARGET mcp-tools::${name})
     add_library(deps::${name} ALIAS mcp-tools::${name})
-    set_target_properties(mcp-tools::${name} PROPERTIES
-      MCP_FIND "mcp_find(${name} ${header} ${library})"
-      MCP_FLAG -l${library})
+    set(MCP_FIND_deps::${name} "mcp_find(${name} ${header} ${library})")
+    set(MCP_FLAG_deps::${name} -l${library})
   else()
     list(APPEND MCP_MISSING ${ARGN})
   endif()
@@ -36,14 +35,17 @@ if(MCP_MISSING)
                       "  sudo apt-get install ${packages}")
 endif()
 
-# mcp_collect(OUT PROPERTY TARGET): MCP_FIND or MCP_FLAG of each dependency that TARGET links.
-function(mcp_collect out property target)
+set(MCP_FIND_Threads::Threads "find_dependency(Threads)")
+set(MCP_FLAG_Threads::Threads -pthread)
+set(MCP_FLAG_dl -ldl)
+
+# mcp_collect(OUT FIND|FLAG TARGET): for each outside library that TARGET links, the command by which
+# an installed CMake package finds it, or its linker flag.
+function(mcp_collect out what target)
   get_target_property(libraries ${target} LINK_LIBRARIES)
-  list(FILTER libraries INCLUDE REGEX "^deps::")
   set(values "")
   foreach(library ${libraries})
-    get_target_property(value ${library} ${property})
-    list(APPEND values "${value}")
+    list(APPEND values ${MCP_${what}_${library}})
   endforeach()
   set(${out} ${values} PARENT_SCOPE)
 endfunction()

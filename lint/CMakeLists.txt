@@ -13,7 +13,7 @@ mcp_install_program(mcp-lint)
 
 # The same objects with no shared library, as static/mcp-lint. Dependencies go by name and not as
 # targets, so that the linker picks their archives.
-mcp_collect(flags MCP_FLAG mcpschema_static)
+mcp_collect(flags FLAG mcpschema_static)
 add_executable(mcp-lint-static EXCLUDE_FROM_ALL $<TARGET_OBJECTS:mcplint_cli>)
 add_dependencies(mcp-lint-static mcplint)
 target_link_libraries(mcp-lint-static PRIVATE

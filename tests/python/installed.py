@@ -3,7 +3,6 @@
 import re
 import subprocess
 
-import pytest
 from support import BUILD, ENVIRONMENT, ROOT
 
 CACHE = (BUILD / "CMakeCache.txt").read_text()
@@ -13,14 +12,14 @@ LIBDIR = re.search(r"^CMAKE_INSTALL_LIBDIR:\w+=(.*)", CACHE, re.MULTILINE)[1]
 # The folder of each library. The client is built only where its dependencies are found.
 LIBRARIES = {
     name: ROOT / folder
-    for name, folder in {"mcpschema": "libschema"}.items()
+    for name, folder in {"mcpschema": "libschema", "mcpclient": "client"}.items()
     if (BUILD / "lib" / f"lib{name}.so").exists()
 }
-PROGRAMS = [name for name in ("mcp-lint", "kanban-reconcile") if (BUILD / "bin" / name).exists()]
-
-unsanitized = pytest.mark.skipif(
-    "MCP_SANITIZE:BOOL=ON" in CACHE, reason="a sanitized build is not one to install"
-)
+PROGRAMS = [
+    name
+    for name in ("mcp-lint", "mcp-client", "kanban-reconcile")
+    if (BUILD / "bin" / name).exists()
+]
 
 
 def output(*command, status=0, env=None, **options):

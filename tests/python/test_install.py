@@ -1,8 +1,10 @@
 """`cmake --install` into a prefix that is then moved, and C programs built against it."""
 
+import json
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,18 +15,26 @@ from installed import (
     VERSION,
     dynamic_entries,
     output,
-    unsanitized,
 )
 from support import BUILD, ROOT, write
 
-pytestmark = unsanitized
+HOST = ROOT / "tests/install/host.c"
+SERVER = ROOT / "tests/install/server.py"
 
-# For each library, a program that uses it and what the program prints.
-USERS = {
-    "mcpschema": re.search(
-        r"```c\n(.*?)```\n\n```text\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.DOTALL
-    ).groups(),
-}
+
+def user_of(library, prefix):
+    """A program that uses the library, its arguments, and what it prints."""
+    if library == "mcpclient":
+        entry = json.dumps({"command": sys.executable, "args": [str(SERVER)]})
+        return HOST.read_text(), [entry], f"{VERSION} {prefix}/bin/mcp-watchdog\n"
+    guide = (ROOT / "docs/library.md").read_text()
+    source, printed = re.search(r"```c\n(.*?)```\n\n```text\n(.*?)```", guide, re.DOTALL).groups()
+    return source, [], printed
+
+
+def path_for(prefix, static):
+    """A shared libmcpclient finds its watchdog by itself; a static one has no prefix."""
+    return {"PATH": f"{prefix}/bin:/usr/bin:/bin"} if static else {}
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +60,14 @@ def test_each_program_runs_and_has_its_manual(prefix, name):
 def test_the_linter_lints(prefix):
     found = output(prefix / "bin/mcp-lint", ROOT / "corpus/examples/config.yaml", status=1)
     assert "[wrong-value]" in found
+
+
+@pytest.mark.skipif("mcp-client" not in PROGRAMS, reason="the client is not built")
+def test_the_client_calls_a_server_under_its_own_watchdog_even_through_a_link(prefix):
+    config = {"mcpServers": {"s": {"command": sys.executable, "args": [str(SERVER)]}}}
+    Path("link").symlink_to(prefix / "bin/mcp-client")
+    options = ["-c", write(".mcp.json", config), "--state-dir", "state"]
+    assert output("./link", *options, "call", "s", "siblings") == f"{prefix}/bin/mcp-watchdog\n"
 
 
 def test_no_installed_file_leads_back_to_where_it_was_made(prefix):
@@ -81,15 +99,15 @@ def test_the_public_headers_are_installed_and_each_stands_alone(prefix):
 @pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_a_program_builds_through_pkg_config(prefix, name, static):
-    source, expected = USERS[name]
+    source, args, expected = user_of(name, prefix)
     env = {"PKG_CONFIG_PATH": str(prefix / LIBDIR / "pkgconfig")}
     assert output("pkg-config", "--modversion", name, env=env) == f"{VERSION}\n"
     flags = output("pkg-config", "--cflags", "--libs", *["--static"] * static, name, env=env)
     if static:
         flags = re.sub(r"-l(mcp\w+)", r"-l:lib\1.a", flags)
-    output("cc", write("main.c", source), *shlex.split(flags))
+    output("cc", write("main.c", source), *shlex.split(flags), f"-Wl,-rpath,{prefix / LIBDIR}")
     assert (f"lib{name}.so.0" in dynamic_entries("a.out", "NEEDED")) != static
-    assert output("./a.out", env={"LD_LIBRARY_PATH": str(prefix / LIBDIR)}) == expected
+    assert output("./a.out", *args, env=path_for(prefix, static)) == expected
 
 
 def configure(prefix, lines, *options, status=0):
@@ -99,7 +117,7 @@ def configure(prefix, lines, *options, status=0):
 
 @pytest.mark.parametrize("name", LIBRARIES)
 def test_a_program_builds_through_find_package(prefix, name):
-    source, expected = USERS[name]
+    source, args, expected = user_of(name, prefix)
     write("main.c", source)
     configure(
         prefix,
@@ -113,9 +131,9 @@ def test_a_program_builds_through_find_package(prefix, name):
         """,
     )
     output("cmake", "--build", "build")
-    for program, needed in ((name, True), ("static", False)):
-        assert (f"lib{name}.so.0" in dynamic_entries(f"build/{program}", "NEEDED")) == needed
-        assert output(f"build/{program}") == expected
+    for program, static in ((f"build/{name}", False), ("build/static", True)):
+        assert (f"lib{name}.so.0" in dynamic_entries(program, "NEEDED")) != static
+        assert output(program, *args, env=path_for(prefix, static)) == expected
 
 
 def test_find_package_refuses_a_later_version_and_names_a_missing_dependency(prefix):

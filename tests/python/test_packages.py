@@ -7,10 +7,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from installed import LIBDIR, LIBRARIES, PROGRAMS, VERSION, dynamic_entries, output, unsanitized
+from installed import LIBDIR, LIBRARIES, PROGRAMS, VERSION, dynamic_entries, output
 from support import BUILD, PROGRAM, ROOT, write
-
-pytestmark = unsanitized
 
 EXAMPLES = ROOT / "corpus/examples"
 
