@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "base/files.h"
+#include "config/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,8 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define UNNAMED "server"
 
 static bool put_address(cli *c, mcpc__buf *entry)
 {
@@ -51,13 +50,21 @@ static bool put_program(cli *c, mcpc__buf *entry)
     return true;
 }
 
+/* For messages. An address may hold a credential, and so is no name. */
+static const char *made_up_name(const cli *c)
+{
+    mcps_str program = mcpc__last_name(mcps_cstr(c->program ? c->program[0] : "remote"));
+
+    return program.size ? program.data : "local";
+}
+
 static bool add_unnamed_server(cli *c)
 {
     mcpc__buf entry = {0};
     bool is_ready = (c->program ? put_program(c, &entry) : put_address(c, &entry)) && cli_open(c);
 
     if (is_ready) {
-        mcpc_status status = mcpc_add_server(c->client, UNNAMED, mcpc__str(&entry).data);
+        mcpc_status status = mcpc_add_server(c->client, made_up_name(c), mcpc__str(&entry).data);
 
         is_ready = cli_check(c, status, mcpc_last_error());
     }
@@ -122,7 +129,7 @@ static void run_capture(cli *c)
     if (server ? !cli_load(c, server) : !add_unnamed_server(c))
         return;
 
-    mcpc_request *request = mcpc_probe(c->client, server ? server : UNNAMED);
+    mcpc_request *request = mcpc_probe(c->client, server ? server : made_up_name(c));
     mcpc_status status = cli_await(c, request);
     /* Without a config, the entry at fault is the command line. */
     if (status == MCPC_ERR_CONFIG && !server && !c->program)

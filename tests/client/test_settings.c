@@ -192,6 +192,9 @@ TEST(a_file_fails_only_as_a_whole)
 {
     load("config.yaml", "mcp_servers: {bad: {args: 1}, good: {command: x}}");
     assert_true(list.count == 2 && list.items[0]->problem && !list.items[1]->problem);
+    load("config.yaml", "mcp_servers:\n  good: {command: x}\n  bare: http://h/");
+    assert_string_equal(joined(&list.warnings),
+                        "config.yaml:3: an entry that is not a mapping is left out");
     assert_int_equal(try_load(".mcp.json", "{\n  'mcpServers': ]"), MCPC_ERR_CONFIG);
     assert_has(failure.message, ".mcp.json:2:17: ");
     assert_int_equal(try_load("package.json", "{'name':'x'}"), MCPC_ERR_CONFIG);
@@ -214,6 +217,18 @@ TEST(variables_come_from_the_host_then_dotenv_then_the_process_in_one_pass)
                         "`env.B` starts or ends with hidden whitespace");
     assert_string_equal(joined(&load("mcp.json", SERVER("'command':'x','args':['${T_A}']"))->args),
                         "${T_A}");
+}
+
+TEST(hermes_cleans_a_pasted_credential_and_has_an_off_switch)
+{
+    write_file(".env", "A_TOKEN=ab\u200Bcd\nNAME=\u00E9\n");
+
+    const mcpc__settings *s = hermes("command: x, args: ['${A_TOKEN}', '${NAME}']");
+    assert_string_equal(joined(&s->args), "abcd|\u00E9");
+    assert_has(joined(&s->warnings), "`args[0]` takes `A_TOKEN` without its characters");
+    set(MCPC_VARIABLE, "HERMES_SAFE_MODE=Yes");
+    assert_int_equal(try_load("config.yaml", "mcp_servers: {s: {command: x}}"), MCPC_OK);
+    assert_int_equal(list.count, 0);
 }
 
 TEST(each_client_expands_its_own_references)
@@ -468,6 +483,7 @@ int main(void)
         CASE(a_bad_entry_names_its_key_and_line_and_no_value),
         CASE(a_file_fails_only_as_a_whole),
         CASE(variables_come_from_the_host_then_dotenv_then_the_process_in_one_pass),
+        CASE(hermes_cleans_a_pasted_credential_and_has_an_off_switch),
         CASE(each_client_expands_its_own_references),
         CASE(an_environment_comes_from_files_names_and_values),
         CASE(transports_and_timeouts_are_the_owning_clients),

@@ -35,26 +35,6 @@ static mcpc_status fail_reading(mcpc__failure *failure, const char *path, mcps_s
                       error->position.column, error->message, error->hint);
 }
 
-static void begin_settings(mcpc__reader *r, mcps_str name, const char *origin)
-{
-    mcpc__settings *settings = calloc(1, sizeof *settings);
-
-    r->source->failed |= !settings;
-    if (!settings)
-        return;
-    settings->references = 1;
-    settings->enabled = true;
-    settings->name = mcpc__copy(name);
-    settings->origin = origin ? mcpc__copy(mcps_cstr(origin)) : NULL;
-    if (settings->name && (settings->origin || !origin) &&
-        mcps_redactor_new(&settings->redactor, NULL) == MCPS_OK) {
-        r->settings = settings;
-        return;
-    }
-    r->source->failed = true;
-    mcpc__settings_release(settings);
-}
-
 static bool make_readers(mcpc__source *source, const mcps_config *written, size_t count)
 {
     source->readers = calloc(count + 1, sizeof *source->readers);
@@ -121,7 +101,7 @@ mcpc_status mcpc__read_entry(mcpc__settings **out, const char *name, const char 
 
     mcpc_status status = make_readers(&source, NULL, 1) ? MCPC_OK : mcpc__fail_nomem(failure);
     if (status == MCPC_OK) {
-        begin_settings(source.readers, mcps_cstr(name), NULL);
+        mcpc__begin_settings(source.readers, mcps_cstr(name), NULL);
         status = read_entries(&source, failure);
     }
     if (status == MCPC_OK)
@@ -183,89 +163,6 @@ static bool is_in_safe_mode(const mcpc__source *source)
     return false;
 }
 
-/* Of the `projects` in `.claude.json`, the innermost that holds the working directory. */
-static const mcps_value *current_project(mcpc__source *source, const mcps_value *projects)
-{
-    char *path = projects ? mcpc__checked(source, mcpc__absolute(NULL, "")) : NULL;
-    const mcps_value *found = NULL;
-
-    for (size_t size = SIZE_MAX; path && !found && strlen(path) < size;) {
-        size = strlen(path);
-        found = mcps_get(projects, path);
-        path[mcpc__directory_of(mcps_cstr(path)).size] = '\0';
-    }
-    free(path);
-    return found;
-}
-
-static void leave_out(mcpc__reader *r)
-{
-    mcpc__settings_release(r->settings);
-    r->settings = NULL;
-}
-
-static void choose_by_project(mcpc__source *source)
-{
-    const mcps_value *root = mcps_doc_root(source->doc);
-    const mcps_value *projects = mcps_get(root, "projects");
-
-    if (!mcpc__is_object(projects) ||
-        !(mcpc__is_dialect(source, "claude-code") || mcpc__is_dialect(source, "continue-json")))
-        return;
-
-    const mcps_value *project = current_project(source, projects);
-    const mcps_value *off = mcps_get(project, "disabledMcpServers");
-    for (mcpc__reader *r = source->readers; r < source->readers + source->count; r++) {
-        const char *name = r->settings ? r->settings->name : "";
-        const mcps_value *local = mcps_get(mcps_get(project, "mcpServers"), name);
-
-        if (r->entry != (local ? local : mcps_get(mcps_get(root, "mcpServers"), name)))
-            leave_out(r);
-        for (size_t i = 0; r->settings && i < mcps_count(off); i++)
-            r->settings->enabled &= !mcpc__is(mcps_text(mcps_at(off, i)), name);
-    }
-}
-
-static void drop_repeated_names(mcpc__source *source, mcpc__strings *warnings)
-{
-    for (mcpc__reader *r = source->readers; r < source->readers + source->count; r++) {
-        for (mcpc__reader *earlier = source->readers; r->settings && earlier < r; earlier++) {
-            if (!earlier->settings || strcmp(earlier->settings->name, r->settings->name) != 0)
-                continue;
-            mcpc__strings_take(warnings,
-                               mcpc__format("%s: two servers are named `%s`; the last is used",
-                                            source->path, r->settings->name));
-            leave_out(earlier);
-        }
-    }
-}
-
-static void consider_entry(mcpc__reader *r, mcpc__settings_list *list)
-{
-    mcpc__source *source = r->source;
-    const mcpc__strings *only = &source->host->only_servers;
-    mcps_str name = mcps_server_name(r->server);
-
-    if (r->entry == mcps_doc_root(source->doc))
-        name = mcpc__before(mcpc__last_name(mcps_cstr(source->path)), '.');
-    if (only->count && !mcpc__strings_have(only, name))
-        return;
-    if (name.size == 0 || memchr(name.data, '\0', name.size)) {
-        mcpc__strings_take(
-            &list->warnings,
-            mcpc__format("%s: a server without a usable name is left out", source->path));
-    } else if (mcps_server_transport(r->server) != MCPS_TRANSPORT_OTHER ||
-               mcps_get(r->entry, "tcp") ||
-               mcpc__says(mcpc__field(r, MCPS_FIELD_TRANSPORT), "ws")) {
-        begin_settings(r, name, list->origin);
-    } else if (!mcpc__is_dialect(source, "goose") && mcps_server_is_enabled(r->server)) {
-        /* Goose's own extensions are no MCP servers at all. */
-        mcpc__strings_take(&list->warnings,
-                           mcpc__format("%s: `%.*s` is left out: its client defines it elsewhere",
-                                        source->path, MCPC__SHOW(name)));
-    }
-}
-
 static mcpc_status read_servers(mcpc__settings_list *list, mcpc__source *source,
                                 const mcps_config *written, mcpc__failure *failure)
 {
@@ -279,14 +176,7 @@ static mcpc_status read_servers(mcpc__settings_list *list, mcpc__source *source,
     list->items = calloc(count + 1, sizeof(mcpc__settings *));
     if (!list->items || !make_readers(source, written, count))
         return mcpc__fail_nomem(failure);
-    if (count == 0)
-        mcpc__strings_take(&list->warnings,
-                           mcpc__format("%s: no servers in the %s dialect; mcp-lint may tell why",
-                                        source->path, source->dialect));
-    for (size_t i = 0; i < count; i++)
-        consider_entry(&source->readers[i], list);
-    choose_by_project(source);
-    drop_repeated_names(source, &list->warnings);
+    mcpc__choose_entries(source, list);
 
     mcpc_status status = read_entries(source, failure);
     for (size_t i = 0; i < count && status == MCPC_OK; i++)

@@ -98,8 +98,14 @@ bool mcpc__resolve(void *source, const mcps_reference *reference, mcps_str *valu
 /* Returns why the file cannot be read, or NULL. */
 const char *mcpc__read_dotenv(mcps_doc **out, mcpc__source *source, const char *path);
 
+/* ---- choose.c ---- */
+
+/* Gives settings to the readers of the entries that are to be loaded, and no others. */
+void mcpc__choose_entries(mcpc__source *source, mcpc__settings_list *list);
+
 /* ---- The parts of an entry ---- */
 
+void mcpc__begin_settings(mcpc__reader *r, mcps_str name, const char *origin);
 void mcpc__read_settings(mcpc__reader *r);
 void mcpc__read_process(mcpc__reader *r);
 void mcpc__read_remote(mcpc__reader *r);

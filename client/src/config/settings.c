@@ -92,6 +92,26 @@ void mcpc__read_settings(mcpc__reader *r)
                          settings->sampling.allowed_models.failed;
 }
 
+void mcpc__begin_settings(mcpc__reader *r, mcps_str name, const char *origin)
+{
+    mcpc__settings *settings = calloc(1, sizeof *settings);
+
+    r->source->failed |= !settings;
+    if (!settings)
+        return;
+    settings->references = 1;
+    settings->enabled = true;
+    settings->name = mcpc__copy(name);
+    settings->origin = origin ? mcpc__copy(mcps_cstr(origin)) : NULL;
+    if (settings->name && (settings->origin || !origin) &&
+        mcps_redactor_new(&settings->redactor, NULL) == MCPS_OK) {
+        r->settings = settings;
+        return;
+    }
+    r->source->failed = true;
+    mcpc__settings_release(settings);
+}
+
 void mcpc__model_release(mcpc__model *model)
 {
     if (!model || --model->references > 0)

@@ -139,11 +139,36 @@ static bool resolve_from_host(mcpc__reader *r, const mcps_reference *reference, 
     return false;
 }
 
+static bool ends_with(mcps_str text, const char *suffix)
+{
+    return text.size >= strlen(suffix) &&
+           mcpc__is(mcpc__from(text, text.size - strlen(suffix)), suffix);
+}
+
+/* Once it has read a `.env`, Hermes takes what was pasted along with a credential out of it. */
+static mcps_str cleaned(mcpc__reader *r, const mcps_reference *reference, mcps_str value)
+{
+    mcpc__buf *ascii = &r->source->scratch;
+    mcps_str name = reference->name;
+
+    if (!r->source->dotenv ||
+        !(ends_with(name, "_KEY") || ends_with(name, "_TOKEN") || ends_with(name, "_SECRET")))
+        return value;
+    for (size_t i = 0; i < value.size; i++)
+        if ((unsigned char)value.data[i] < 0x80)
+            mcpc__putc(ascii, value.data[i]);
+    if (ascii->size < value.size)
+        mcpc__warning(r, reference->string, "takes `%.*s` without its characters outside ASCII",
+                      MCPC__SHOW(mcpc__leading(name, SHOWN_NAME)));
+    return mcpc__str(ascii);
+}
+
 static bool resolve_variable(mcpc__reader *r, const mcps_reference *reference, mcps_str *value)
 {
     mcpc__source *source = r->source;
 
     if (mcpc__variable(source, reference->name, value)) {
+        *value = cleaned(r, reference, *value);
         mcpc__note_secret(r, reference->name, *value);
         return true;
     }
