@@ -116,9 +116,11 @@ static int64_t time_to_next(const mcpc__timers *timers)
 
 static void set_alarm(mcpc_client *client)
 {
-    int64_t wait = client->is_frozen ? MCPC__FOREVER : time_to_next(&client->timers);
+    int64_t wait = time_to_next(&client->timers);
     int64_t real_wait = time_to_next(&client->real_timers);
 
+    if (client->is_frozen && wait > 0)
+        wait = MCPC__FOREVER;
     wait = real_wait < wait ? real_wait : wait;
     if (mcpc__first(&client->tasks))
         wait = 0;
