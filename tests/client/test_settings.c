@@ -174,7 +174,6 @@ TEST(a_bad_entry_names_its_key_and_line_and_no_value)
         {REMOTE "headers: {'A: SECRET': b}", "`headers` has a key that is not"},
         {REMOTE "auth: true", "`auth` must be"},
         {REMOTE "ssl_verify: 'false'", "`ssl_verify` is a string"},
-        {REMOTE "client_cert: SECRET.pem", "`client_cert` names no file"},
         {REMOTE "client_key: config.yaml", "`client_key` needs a `client_cert`"},
         {REMOTE "auth: oauth, oauth: {redirect_port: 70000}", "`oauth.redirect_port` must be"},
     };
@@ -186,6 +185,8 @@ TEST(a_bad_entry_names_its_key_and_line_and_no_value)
         assert_has(s->problem, cases[i][1]);
         assert_null(strstr(s->problem, "SECRET"));
     }
+    assert_has(mcpc__missing_file(hermes(REMOTE "client_cert: SECRET.pem")),
+               "config.yaml:2: `client_cert` names no file");
 }
 
 TEST(a_file_fails_only_as_a_whole)

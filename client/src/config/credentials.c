@@ -22,7 +22,7 @@ static void read_verification(mcpc__reader *r)
     if (mcpc__is_array(bundle))
         bundle = mcps_at(bundle, 0);
     if (mcpc__is_given(bundle))
-        tls->ca_bundle = mcpc__existing_file(r, bundle);
+        tls->ca_bundle = mcpc__needed_file(r, bundle);
 }
 
 static void read_certificate(mcpc__reader *r)
@@ -48,9 +48,9 @@ static void read_certificate(mcpc__reader *r)
         certificate = mcps_at(certificate, 0);
     }
     if (mcpc__is_given(certificate))
-        tls->certificate = mcpc__existing_file(r, certificate);
+        tls->certificate = mcpc__needed_file(r, certificate);
     if (mcpc__is_given(key))
-        tls->key = mcpc__existing_file(r, key);
+        tls->key = mcpc__needed_file(r, key);
     tls->passphrase = mcpc__optional_text(r, passphrase);
     mcpc__note_secret(r, mcps_cstr("passphrase"), mcps_cstr(tls->passphrase));
 }

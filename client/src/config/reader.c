@@ -161,7 +161,7 @@ bool mcpc__numeric(const mcps_value *value, double *out)
     return text.size && mcpc__read_number(text, out);
 }
 
-char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value)
+static char *path_in(mcpc__reader *r, const mcps_value *value)
 {
     if (!mcpc__require_text(r, value))
         return NULL;
@@ -171,6 +171,43 @@ char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value)
         mcpc__checked(r->source, written ? mcpc__absolute(r->source->project, written) : NULL);
 
     free(written);
+    return path;
+}
+
+MCPC__PRINTF(3, 4)
+static void note_absence(mcpc__reader *r, const mcps_value *value, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    mcpc__strings_take(&r->settings->absences, describe(r, value, format, args));
+    va_end(args);
+}
+
+char *mcpc__needed_file(mcpc__reader *r, const mcps_value *value)
+{
+    char *path = path_in(r, value);
+
+    if (!path)
+        return NULL;
+    mcpc__strings_add(&r->settings->needed_files, mcps_cstr(path));
+    note_absence(r, value, "names no file");
+    r->source->failed |= r->settings->needed_files.failed || r->settings->absences.failed;
+    return path;
+}
+
+const char *mcpc__missing_file(const mcpc__settings *settings)
+{
+    for (size_t i = 0; i < settings->needed_files.count; i++)
+        if (!mcpc__is_regular_file(settings->needed_files.items[i]))
+            return settings->absences.items[i];
+    return NULL;
+}
+
+char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value)
+{
+    char *path = path_in(r, value);
+
     if (!path || mcpc__is_regular_file(path))
         return path;
     mcpc__problem(r, value, "names no file");

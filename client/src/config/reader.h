@@ -85,6 +85,9 @@ bool mcpc__says(const mcps_value *value, const char *word);
  * problem, unless it names a file. */
 char *mcpc__existing_file(mcpc__reader *r, const mcps_value *value);
 
+/* The same for a file that need not be there until it is used: see mcpc__missing_file(). */
+char *mcpc__needed_file(mcpc__reader *r, const mcps_value *value);
+
 /* Tells the redactor of a value that the entry does not hold itself. */
 void mcpc__note_secret(mcpc__reader *r, mcps_str name, mcps_str value);
 

@@ -148,7 +148,12 @@ void mcpc__settings_release(mcpc__settings *s)
                      s->oauth.scope,
                      s->oauth.redirect_uri,
                      s->sampling.model};
-    mcpc__strings *lists[] = {&s->warnings, &s->args, &s->env, &s->headers,
+    mcpc__strings *lists[] = {&s->warnings,
+                              &s->args,
+                              &s->env,
+                              &s->headers,
+                              &s->needed_files,
+                              &s->absences,
                               &s->sampling.allowed_models};
 
     for (size_t i = 0; i < MCPC__COUNT(texts); i++)

@@ -14,7 +14,6 @@ typedef enum mcpc__transport_kind {
     MCPC__HTTP_OR_SSE /* the owning client finds out which */
 } mcpc__transport_kind;
 
-/* Paths name files that existed when the entry was read. */
 typedef struct mcpc__tls {
     bool skips_verification;
     char *ca_bundle;
@@ -72,6 +71,8 @@ typedef struct mcpc__settings {
     char *url;
     mcpc__strings headers; /* "Name: value", checked; with the identity header and a bearer token */
     mcpc__tls tls;
+    mcpc__strings needed_files; /* those of `tls` */
+    mcpc__strings absences;     /* what to say of each while it is not there */
     bool skip_preflight;
     mcpc__oauth_settings oauth;
 
@@ -114,6 +115,9 @@ mcpc_status mcpc__read_entry(mcpc__settings **out, const char *name, const char 
 
 mcpc__settings *mcpc__settings_retain(mcpc__settings *settings);
 void mcpc__settings_release(mcpc__settings *settings);
+
+/* Names the key of a TLS file that is not there now; NULL if all are. */
+const char *mcpc__missing_file(const mcpc__settings *settings);
 
 /* The entry's filters as its client applies them, narrowed by the overrides. */
 bool mcpc__keeps_tool(const mcpc__settings *settings, mcps_str tool);

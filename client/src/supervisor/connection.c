@@ -208,11 +208,15 @@ static void begin(void *user)
     mcpc__connection *self = user;
     mcpc__peer *peer = self->peer;
     const mcpc__settings *settings = peer->endpoint.settings;
+    const char *missing = mcpc__missing_file(settings);
     mcpc__failure failure;
 
     if (settings->problem) {
         mcpc__fail(&failure, MCPC_ERR_CONFIG, MCPC__PERMANENT | MCPC__REJECTED, "%s",
                    settings->problem);
+        end(self, &failure);
+    } else if (missing) {
+        mcpc__fail(&failure, MCPC_ERR_CONFIG, MCPC__PERMANENT, "%s", missing);
         end(self, &failure);
     } else if (self->capabilities.failed || self->client_info.failed) {
         end_nomem(self);
