@@ -83,7 +83,7 @@ static void take_cancellation(mcpc__connection *connection, const mcps_value *id
     int64_t ours;
 
     if (connection->session.is_stateless && mcpc__integer_of(id, &ours)) {
-        mcpc__fail(&failure, MCPC_ERR_TRANSPORT, 0, "the server has given the request up");
+        mcpc__fail(&failure, MCPC_ERR_CANCELLED, 0, "the server has given the request up");
         mcpc__session_fail(&connection->session, ours, &failure, mcps_cstr(NULL));
         return;
     }
