@@ -157,6 +157,13 @@ void mcpc__strings_add(mcpc__strings *strings, mcps_str text)
     mcpc__strings_take(strings, mcpc__copy(text));
 }
 
+void mcpc__strings_add_all(mcpc__strings *to, const mcpc__strings *from)
+{
+    for (size_t i = 0; from && i < from->count; i++)
+        mcpc__strings_add(to, mcps_cstr(from->items[i]));
+    to->failed |= from && from->failed;
+}
+
 bool mcpc__strings_have(const mcpc__strings *strings, mcps_str text)
 {
     for (size_t i = 0; i < strings->count; i++)

@@ -56,6 +56,7 @@ typedef struct mcpc__strings {
 /* Takes `text` over, even on failure. NULL counts as running out of memory. */
 void mcpc__strings_take(mcpc__strings *strings, char *text);
 void mcpc__strings_add(mcpc__strings *strings, mcps_str text);
+void mcpc__strings_add_all(mcpc__strings *to, const mcpc__strings *from); /* `from` may be NULL */
 bool mcpc__strings_have(const mcpc__strings *strings, mcps_str text);
 void mcpc__strings_dispose(mcpc__strings *strings);
 

@@ -38,6 +38,7 @@ typedef struct stream {
     bool is_ended;
     enum { NO_BODY, JSON_BODY, EVENTS } form;
     mcpc__trip trip;
+    mcpc__strings call_headers; /* a resumed stream needs the credentials that opened it */
     mcpc__buf body;
     mcpc__sse events;
     unsigned tries;
@@ -49,6 +50,7 @@ static void free_stream(void *user)
 {
     stream *self = user;
 
+    mcpc__strings_dispose(&self->call_headers);
     mcpc__buf_dispose(&self->body);
     mcpc__sse_dispose(&self->events);
     free(self);
@@ -88,6 +90,7 @@ static void start_get(void *user)
     self->trip.method = "GET";
     self->is_resumed = true;
     self->opens_session = false;
+    mcpc__strings_add_all(&self->trip.private_headers, &self->call_headers);
     mcpc__strings_add(headers, mcps_cstr("Accept: text/event-stream"));
     mcpc__strings_take(headers,
                        mcpc__format("MCP-Protocol-Version: %s", self->transport->revision));
@@ -334,6 +337,8 @@ static void send_message(mcpc__transport *base, const mcpc__outgoing *message)
     self->is_held = transport->is_initializing;
     transport->is_initializing |= kind == INITIALIZED;
     mcpc__trip_carry(&self->trip, message);
+    if (!message->is_stateless)
+        mcpc__strings_add_all(&self->call_headers, message->headers);
     if (kind != REQUEST)
         mcpc__timer_start(&base->endpoint.client->timers, &self->timer,
                           base->endpoint.settings->connect_timeout, end_one_way, self);

@@ -81,13 +81,6 @@ static void on_end(void *user, mcpc__fetch *fetch, const mcpc__failure *failure)
         end_with_status(trip, fetch);
 }
 
-static void add_all(mcpc__strings *to, const mcpc__strings *from)
-{
-    for (size_t i = 0; from && i < from->count; i++)
-        mcpc__strings_add(to, mcps_cstr(from->items[i]));
-    to->failed |= from && from->failed;
-}
-
 static void add_token(mcpc__strings *headers, const mcpc__auth *auth, uint64_t *generation)
 {
     const char *token = auth ? mcpc__auth_token(auth, generation) : NULL;
@@ -130,8 +123,8 @@ static void send_now(mcpc__trip *trip)
         .user = trip,
     };
 
-    add_all(&private_headers, &settings->headers);
-    add_all(&private_headers, &trip->private_headers);
+    mcpc__strings_add_all(&private_headers, &settings->headers);
+    mcpc__strings_add_all(&private_headers, &trip->private_headers);
     add_token(&private_headers, trip->endpoint.auth, &trip->token_generation);
     if (!http || private_headers.failed || trip->headers.failed || trip->body.failed)
         mcpc__fail_nomem(&failure);
@@ -206,7 +199,7 @@ void mcpc__trip_carry(mcpc__trip *trip, const mcpc__outgoing *message)
                            mcpc__format("MCP-Protocol-Version: %s", message->revision));
     if (message->is_stateless && message->method)
         mcpc__strings_take(&trip->headers, mcpc__format("Mcp-Method: %s", message->method));
-    add_all(&trip->private_headers, message->headers);
+    mcpc__strings_add_all(&trip->private_headers, message->headers);
 }
 
 typedef struct farewell {
