@@ -31,6 +31,21 @@ if(NOT python)
   return()
 endif()
 
+add_executable(client_driver harness/driver.c harness/allocations.c)
+target_link_libraries(client_driver PRIVATE mcpclient_internal)
+target_link_options(client_driver PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=strndup)
+
+# These are started thousands of times, and a sanitizer's start costs more than the rest of a test.
+add_executable(client_stub harness/stub.c)
+add_executable(plain_watchdog ${PROJECT_SOURCE_DIR}/client/watchdog/main.c)
+foreach(program client_stub plain_watchdog)
+  target_compile_definitions(${program} PRIVATE _GNU_SOURCE)
+  target_compile_options(${program} PRIVATE -fno-sanitize=all)
+  target_link_options(${program} PRIVATE -fno-sanitize=all)
+endforeach()
+add_dependencies(client_driver client_stub plain_watchdog mcp-watchdog)
+
 # A file with the line "# build: release" or "# build: sanitize" runs in that build alone.
 if(MCP_SANITIZE)
   set(other_build release)

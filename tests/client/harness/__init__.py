@@ -1,0 +1,1 @@
+"""A host and scripted servers, for tests of the client runtime."""

@@ -1,0 +1,44 @@
+#include "allocations.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_long countdown;
+static atomic_bool has_failed;
+
+void fail_allocation(long nth)
+{
+    has_failed = false;
+    countdown = nth;
+}
+
+bool allocation_has_failed(void)
+{
+    return has_failed;
+}
+
+static bool fails_now(void)
+{
+    if (atomic_fetch_sub(&countdown, 1) != 1)
+        return false;
+    has_failed = true;
+    errno = ENOMEM;
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+#define WRAP(name, parameters, arguments)                                                          \
+    void *__real_##name parameters;                                                                \
+    void *__wrap_##name parameters;                                                                \
+    void *__wrap_##name parameters                                                                 \
+    {                                                                                              \
+        return fails_now() ? NULL : __real_##name arguments;                                       \
+    }
+
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *block, size_t size), (block, size))
+WRAP(strdup, (const char *text), (text))
+WRAP(strndup, (const char *text, size_t size), (text, size))
+/* NOLINTEND(bugprone-reserved-identifier) */
