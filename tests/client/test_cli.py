@@ -1,14 +1,16 @@
 """mcp-client, as a script and a person use it."""
 
+import http.server
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
-from cli_server import ESCAPES, TOOLS
+from cli_server import ESCAPES, HANDLERS, TOOLS
 from cli_support import PATIENCE, Terminal, client, client_json, invocation, wait_for
 from support import ROOT, run, write
 
@@ -267,6 +269,69 @@ def test_a_signal_cancels_and_stops_the_server(number):
         process.send_signal(number)
         assert process.wait(PATIENCE) == 128 + number
     assert_cancelled_and_stopped()
+
+
+class Remote(http.server.BaseHTTPRequestHandler):
+    """The same server over HTTP, where a call is never answered."""
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        message = {**json.loads(body), "key": self.headers["X-Key"]}
+        with open("heard", "a") as log:
+            log.write(json.dumps(message) + "\n")
+        if message["method"] == "tools/call":
+            self.rfile.read()
+            return
+        handler = HANDLERS.get(message["method"])
+        self.send_response(200 if handler else 400 if "id" in message else 202)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Mcp-Session-Id", "1")
+        self.end_headers()
+        if handler:
+            reply = {"id": message["id"], "result": handler(message.get("params", {}))}
+            self.wfile.write(json.dumps({"jsonrpc": "2.0", **reply}).encode())
+
+    def do_DELETE(self):
+        write("cancelled-before-delete", str(len(heard("notifications/cancelled"))))
+        self.send_error(405)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def url():
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Remote) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}/mcp"
+        server.shutdown()
+
+
+def test_capture_sends_its_headers(url):
+    assert json.loads(client("capture", "--url", url, "-H", "X-Key: a b").stdout) == {
+        "tools": TOOLS
+    }
+    assert [message["key"] for message in heard("tools/list")] == ["a b", "a b"]
+    said = client("capture", "--url", url, "-H", "X-Key: hunter2\r\nX-More: 1", status=2).stderr
+    assert "`headers.X-Key`" in said and "hunter2" not in said
+
+
+def test_ctrl_c_cancels_over_http_too(url):
+    configure(s={"url": url})
+    with Terminal("call", "s", "hang") as terminal:
+        wait_for(lambda: heard("tools/call"))
+        terminal.answer("", "\x03")
+        terminal.finish(130)
+    assert Path("cancelled-before-delete").read_text() == "1"
+
+
+def test_ctrl_c_ends_a_start_that_hangs():
+    with Terminal("capture", "--", "sh", "-c", "echo $$ >>heard.pids; cat >/dev/null") as terminal:
+        wait_for(starts)
+        terminal.answer("", "\x03")
+        assert terminal.finish(130) == "^C"
+    with pytest.raises(ProcessLookupError):
+        os.kill(starts()[0], 0)
 
 
 def test_a_closed_pipe_ends_it_quietly_and_a_full_disk_does_not():

@@ -657,6 +657,11 @@ void mcpc__fetch_cancel(mcpc__fetch *fetch)
         free_fetch(fetch);
 }
 
+void mcpc__fetch_hand_over(mcpc__fetch *fetch, void *user)
+{
+    fetch->options.user = user;
+}
+
 int mcpc__fetch_status(const mcpc__fetch *fetch)
 {
     return fetch->hop.status;

@@ -49,6 +49,9 @@ mcpc__fetch *mcpc__fetch_start(mcpc__http *http, const mcpc__fetch_options *opti
 /* Closes its connection and frees it; no callback follows. NULL is ignored. */
 void mcpc__fetch_cancel(mcpc__fetch *fetch);
 
+/* Gives its callbacks another `user`. */
+void mcpc__fetch_hand_over(mcpc__fetch *fetch, void *user);
+
 /* Of the final response, from `on_headers` on. An absent header is empty, and repeated ones are
  * joined by ", ". */
 int mcpc__fetch_status(const mcpc__fetch *fetch);

@@ -227,8 +227,13 @@ static void close_legacy_sse(mcpc__transport *base)
     legacy_sse *self = (legacy_sse *)base;
 
     self->is_silenced = true;
-    for (mcpc__link *link; (link = mcpc__pop(&self->posts));)
-        free_post(MCPC__OWNER(link, post, link));
+    for (mcpc__link *link; (link = mcpc__pop(&self->posts));) {
+        post *pending = MCPC__OWNER(link, post, link);
+
+        if (!pending->id && !pending->holds_others)
+            mcpc__trip_see_off(&pending->trip);
+        free_post(pending);
+    }
     mcpc__trip_dispose(&self->stream);
     mcpc__unlink(&self->task.link);
     mcpc__defer(base->endpoint.client, &self->task, free_legacy_sse, self);

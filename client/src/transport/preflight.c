@@ -66,7 +66,7 @@ static void on_response(void *user, mcpc__fetch *fetch)
     mcps_str session = mcpc__fetch_header(fetch, "Mcp-Session-Id");
 
     if (is_post && session.size)
-        mcpc__end_http_session(&preflight->trip.endpoint, session, PROBED_REVISION);
+        mcpc__end_http_session(&preflight->trip.endpoint, session, PROBED_REVISION, NULL);
 
     mcps_str type = mcpc__fetch_media_type(fetch);
     if (mcpc__same_folded(type, mcps_cstr("application/json")) ||

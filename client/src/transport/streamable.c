@@ -375,12 +375,18 @@ static void free_streamable(void *user)
 static void close_streamable(mcpc__transport *base)
 {
     streamable *transport = (streamable *)base;
+    mcpc__farewell *last = NULL;
 
-    for (mcpc__link *link; (link = mcpc__first(&transport->streams));)
-        end_stream(MCPC__OWNER(link, stream, link));
+    for (mcpc__link *link; (link = mcpc__first(&transport->streams));) {
+        stream *self = MCPC__OWNER(link, stream, link);
+
+        if (self->role == ONE_WAY)
+            last = mcpc__trip_see_off(&self->trip);
+        end_stream(self);
+    }
     if (transport->session_id.size)
         mcpc__end_http_session(&base->endpoint, mcpc__str(&transport->session_id),
-                               transport->revision);
+                               transport->revision, last);
     mcpc__unlink(&transport->task.link);
     mcpc__defer(base->endpoint.client, &transport->task, free_streamable, transport);
 }

@@ -202,15 +202,28 @@ void mcpc__trip_carry(mcpc__trip *trip, const mcpc__outgoing *message)
     mcpc__strings_add_all(&trip->private_headers, message->headers);
 }
 
-typedef struct farewell {
+struct mcpc__farewell {
     mcpc__trip trip;
     mcpc__timer timer;
-} farewell;
+    mcpc__farewell *next; /* starts when this one ends */
+};
+
+static void end_farewell(void *user);
+
+static void start_farewell(mcpc__farewell *self)
+{
+    mcpc__timer_start(&self->trip.endpoint.client->real_timers, &self->timer, FAREWELL_TIMEOUT,
+                      end_farewell, self);
+    if (!self->trip.fetch)
+        mcpc__trip_start(&self->trip);
+}
 
 static void end_farewell(void *user)
 {
-    farewell *self = user;
+    mcpc__farewell *self = user;
 
+    if (self->next)
+        start_farewell(self->next);
     self->trip.endpoint.client->lingering--;
     mcpc__timer_stop(&self->timer);
     mcpc__trip_dispose(&self->trip);
@@ -225,27 +238,51 @@ static void on_farewell_sent(void *user, const mcpc__failure *failure, mcps_str 
     end_farewell(user);
 }
 
-void mcpc__end_http_session(const mcpc__endpoint *endpoint, mcps_str id, const char *revision)
+static mcpc__farewell *new_farewell(const mcpc__endpoint *endpoint, const char *method)
 {
-    farewell *self = malloc(sizeof *self);
-    uint64_t generation;
+    mcpc__farewell *self = malloc(sizeof *self);
 
     if (!self)
-        return;
+        return NULL;
     /* It goes without OAuth's state, which may be freed first, and no login is worth it. */
-    *self = (farewell){{
+    *self = (mcpc__farewell){{
         .endpoint = {endpoint->client, NULL, mcpc__settings_retain(endpoint->settings)},
-        .method = "DELETE",
+        .method = method,
         .url = endpoint->settings->url,
         .on_end = on_farewell_sent,
         .user = self,
     }};
+    endpoint->client->lingering++;
+    return self;
+}
+
+mcpc__farewell *mcpc__trip_see_off(mcpc__trip *trip)
+{
+    mcpc__farewell *self = trip->fetch ? new_farewell(&trip->endpoint, trip->method) : NULL;
+
+    if (!self)
+        return NULL;
+    self->trip.fetch = trip->fetch;
+    trip->fetch = NULL;
+    mcpc__fetch_hand_over(self->trip.fetch, &self->trip);
+    start_farewell(self);
+    return self;
+}
+
+void mcpc__end_http_session(const mcpc__endpoint *endpoint, mcps_str id, const char *revision,
+                            mcpc__farewell *after)
+{
+    mcpc__farewell *self = new_farewell(endpoint, "DELETE");
+    uint64_t generation;
+
+    if (!self)
+        return;
     mcpc__strings_take(&self->trip.headers, mcpc__format("MCP-Protocol-Version: %s", revision));
     mcpc__strings_take(&self->trip.private_headers,
                        mcpc__format("Mcp-Session-Id: %.*s", MCPC__SHOW(id)));
     add_token(&self->trip.private_headers, endpoint->auth, &generation);
-    endpoint->client->lingering++;
-    mcpc__timer_start(&endpoint->client->real_timers, &self->timer, FAREWELL_TIMEOUT, end_farewell,
-                      self);
-    mcpc__trip_start(&self->trip);
+    if (after)
+        after->next = self;
+    else
+        start_farewell(self);
 }

@@ -37,7 +37,15 @@ void mcpc__trip_dispose(mcpc__trip *trip);
 /* Makes it the POST of a message. */
 void mcpc__trip_carry(mcpc__trip *trip, const mcpc__outgoing *message);
 
-/* Ends a session with a DELETE that nobody waits for, but the client's own end. */
-void mcpc__end_http_session(const mcpc__endpoint *endpoint, mcps_str id, const char *revision);
+/* A request that outlives its transport. Nobody waits for it but the client's own end, briefly. */
+typedef struct mcpc__farewell mcpc__farewell;
+
+/* Lets a notification that is on its way arrive, such as the cancellation just before a shutdown.
+ * The trip is still to be disposed of. NULL if nothing was on its way. */
+mcpc__farewell *mcpc__trip_see_off(mcpc__trip *trip);
+
+/* Ends a session with a DELETE, once `after` has ended if that is not NULL. */
+void mcpc__end_http_session(const mcpc__endpoint *endpoint, mcps_str id, const char *revision,
+                            mcpc__farewell *after);
 
 #endif
