@@ -101,7 +101,7 @@ static void ask_login(cli *c, mcpc_question *question)
         mcpc__putj(&answer, "{'redirect':%S}", mcpc__str(&line));
         mcpc_answer(question, mcpc__str(&answer).data);
     } else {
-        mcpc_refuse(question, NULL);
+        mcpc_refuse(question, "cancelled by the user");
     }
     mcpc__buf_dispose(&line);
     mcpc__buf_dispose(&answer);

@@ -2,8 +2,10 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "config/paths.h"
 #include "oauth/secret.h"
 
+#include <errno.h>
 #include <jwt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +44,8 @@ char *mcpc__sign_assertion(const mcpc__oauth_options *options, const char *clien
                            const char *audience, mcpc__failure *failure)
 {
     mcpc__buf key = {0}, id = {0}, claims = {0};
-    int error = mcpc__read_file(&key, mcps_cstr(options->private_key).data, MAX_KEY);
+    const char *path = mcps_cstr(options->private_key).data;
+    int error = mcpc__is_regular_file(path) ? mcpc__read_file(&key, path, MAX_KEY) : ENOENT;
     bool has_id = mcpc__put_random(&id, ID_BYTES);
     int64_t now = time(NULL);
     char *text = NULL;

@@ -1,6 +1,7 @@
 /* Decides, for each request and each refusal, whether a flow is needed, and which. */
 #include "oauth/auth.h"
 
+#include "config/reader.h"
 #include "oauth/flow.h"
 #include "oauth/words.h"
 
@@ -149,14 +150,6 @@ static void on_flow_end(void *user)
 
 /* ---- Refusals ---- */
 
-static bool has_own_authorization(const mcpc__settings *settings)
-{
-    for (size_t i = 0; i < settings->headers.count; i++)
-        if (mcpc__starts_folded(mcps_cstr(settings->headers.items[i]), "Authorization:"))
-            return true;
-    return false;
-}
-
 /* Where OAuth is only a guess, a wrong API key or a demand for a password is no call for it. */
 static bool concerns_oauth(const mcpc__auth *auth, int status, mcps_str header,
                            const mcpc__challenge *challenge)
@@ -164,7 +157,8 @@ static bool concerns_oauth(const mcpc__auth *auth, int status, mcps_str header,
     if (!is_in_use(auth) || (status == 403 && !(challenge->lacks_scope && challenge->scope.size)))
         return false;
     return auth->settings->oauth.use == MCPC__OAUTH_ALWAYS ||
-           (!has_own_authorization(auth->settings) && (challenge->is_bearer || !header.size));
+           (!mcpc__has_header(auth->settings, mcps_cstr("Authorization")) &&
+            (challenge->is_bearer || !header.size));
 }
 
 static void widen_scope(mcpc__auth *auth, mcpc__challenge *challenge, mcpc__auth_waiter *waiter)
@@ -295,6 +289,14 @@ void mcpc__auth_stop_waiting(mcpc__auth *auth, mcpc__auth_waiter *waiter)
         mcpc__flow_free(auth->flow);
         auth->flow = NULL;
     }
+}
+
+bool mcpc__auth_finds_new_token(mcpc__auth *auth)
+{
+    uint64_t known = auth->store.generation;
+
+    mcpc__store_reload(&auth->store);
+    return auth->store.generation != known && has_good_token(auth);
 }
 
 bool mcpc__auth_awaits_user(const mcpc__auth *auth)

@@ -35,6 +35,9 @@ bool mcpc__auth_recover(mcpc__auth *auth, int status, mcps_str challenge, uint64
 
 void mcpc__auth_stop_waiting(mcpc__auth *auth, mcpc__auth_waiter *waiter);
 
+/* Looks whether another process has logged in since the last look, or the last request. */
+bool mcpc__auth_finds_new_token(mcpc__auth *auth);
+
 /* True while a person is logging in, which no timeout of a start or a call should cut short. */
 bool mcpc__auth_awaits_user(const mcpc__auth *auth);
 

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/timers.h"
+#include "config/paths.h"
 #include "oauth/words.h"
 #include "transport/url.h"
 
@@ -82,12 +83,10 @@ static mcpc_status read_timeout(int64_t *out, const mcps_value *value, mcpc__fai
 
 static mcpc_status expand_home(char **path, mcpc__failure *failure)
 {
-    const char *home = getenv("HOME");
-
-    if (!home || !mcpc__starts(mcps_cstr(*path), "~/"))
+    if (!*path)
         return MCPC_OK;
 
-    char *expanded = mcpc__format("%s%s", home, *path + 1);
+    char *expanded = mcpc__expand_home(mcps_cstr(*path));
     free(*path);
     *path = expanded;
     return expanded ? MCPC_OK : mcpc__fail_nomem(failure);

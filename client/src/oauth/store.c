@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,25 +11,44 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define FOLDER "tokens"
+
 enum { FORMAT_VERSION = 1, MAX_FILE = 1 << 20, HASH_BYTES = 8 };
+
+/* Takes the text over. */
+static void put_hash(mcpc__buf *buf, mcpc__buf *text)
+{
+    unsigned char hash[MCPS_SHA256_SIZE];
+
+    mcps_sha256(hash, mcpc__str(text));
+    mcpc__putc(buf, '-');
+    mcpc__put_hex(buf, (mcps_str){(const char *)hash, HASH_BYTES});
+    buf->failed = buf->failed || text->failed;
+    mcpc__buf_dispose(text);
+}
+
+/* How the names of all of a server's files begin. */
+static void put_stem(mcpc__buf *buf, const mcpc__settings *settings)
+{
+    mcpc__buf key = {0};
+
+    mcpc__put_file_name(buf, settings->name);
+    mcpc__putj(&key, "[%s,%s]", settings->name, settings->url);
+    put_hash(buf, &key);
+}
 
 /* Entries share a file only if they would ask the same of the same server, as the same client. */
 static char *path_in(const char *state_dir, const mcpc__store *store)
 {
-    const mcpc__settings *settings = store->settings;
-    unsigned char hash[MCPS_SHA256_SIZE];
+    const mcpc__oauth_settings *oauth = &store->settings->oauth;
     mcpc__buf key = {0}, path = {0};
 
-    mcpc__putj(&key, "[%s,%s,%s,%s,%s,%b]", settings->name, settings->url, store->options->issuer,
-               settings->oauth.client_id, settings->oauth.scope, store->options->is_machine);
-    mcps_sha256(hash, mcpc__str(&key));
-    mcpc__putf(&path, "%s/tokens/", state_dir);
-    mcpc__put_file_name(&path, settings->name);
-    mcpc__putc(&path, '-');
-    mcpc__put_hex(&path, (mcps_str){(const char *)hash, HASH_BYTES});
+    mcpc__putf(&path, "%s/" FOLDER "/", state_dir);
+    put_stem(&path, store->settings);
+    mcpc__putj(&key, "[%s,%s,%s,%b]", store->options->issuer, oauth->client_id, oauth->scope,
+               store->options->is_machine);
+    put_hash(&path, &key);
     mcpc__puts(&path, ".json");
-    path.failed = path.failed || key.failed;
-    mcpc__buf_dispose(&key);
     return mcpc__take(&path);
 }
 
@@ -145,16 +165,41 @@ void mcpc__store_save(mcpc__store *store, mcpc__grant *grant)
     mcpc__buf_dispose(&text);
 }
 
+/* Also those of the entry's earlier settings, and any that a crash left half written. */
+static int remove_files(const char *folder, const char *stem)
+{
+    DIR *listing = opendir(folder);
+    int error = 0;
+
+    if (!listing)
+        return errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+    for (const struct dirent *file; (file = readdir(listing));)
+        if (mcpc__starts(mcps_cstr(file->d_name), stem) && !strstr(file->d_name, ".json.lock") &&
+            unlinkat(dirfd(listing), file->d_name, 0) != 0 && errno != ENOENT)
+            error = errno;
+    closedir(listing);
+    return error;
+}
+
 mcpc_status mcpc__store_erase(mcpc__store *store, mcpc__failure *failure)
 {
+    const char *state_dir = mcpc__host_of(store->client)->state_dir;
+    mcpc__buf stem = {0};
+
     adopt(store, &(mcpc__grant){0});
     store->seen = (struct stat){0};
-    if (!path_of(store))
-        return mcpc__host_of(store->client)->state_dir ? mcpc__fail_nomem(failure) : MCPC_OK;
-    if (unlink(store->path) == 0 || errno == ENOENT || errno == ENOTDIR)
+    if (!state_dir)
         return MCPC_OK;
-    return mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot remove %s: %s", store->path,
-                      uv_strerror(uv_translate_sys_error(errno)));
+    put_stem(&stem, store->settings);
+
+    char *folder = mcpc__format("%s/" FOLDER, state_dir);
+    int error = folder && !stem.failed ? remove_files(folder, stem.data) : ENOMEM;
+    free(folder);
+    mcpc__buf_dispose(&stem);
+    if (!error)
+        return MCPC_OK;
+    return mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot remove the token from %s/" FOLDER ": %s",
+                      state_dir, uv_strerror(uv_translate_sys_error(error)));
 }
 
 /* The lock has a file of its own, which is never removed, since the token file gets replaced. */

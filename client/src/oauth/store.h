@@ -29,6 +29,7 @@ void mcpc__store_reload(mcpc__store *store);
 /* Takes the grant over. If the file cannot be written it warns, and the grant lasts in memory. */
 void mcpc__store_save(mcpc__store *store, mcpc__grant *grant);
 
+/* Removes all that is stored for the server's name and URL. */
 mcpc_status mcpc__store_erase(mcpc__store *store, mcpc__failure *failure);
 
 /* False while another holds the lock. Where locking is impossible there is nothing to wait for. */

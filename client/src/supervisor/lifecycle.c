@@ -10,6 +10,7 @@ enum {
     FIRST_BACKOFF = 1000,
     LONGEST_BACKOFF = 60000,
     SELF_PROBE_INTERVAL = 300000,
+    LOGIN_WATCH_INTERVAL = 2000,
     FIRST_COOLDOWN = 30000,
     LONGEST_COOLDOWN = 600000
 };
@@ -117,6 +118,20 @@ static void wake(void *user)
     attempt(server);
 }
 
+/* The user has been told to log in, and does so in another process. */
+static void watch_for_login(void *user)
+{
+    mcpc__server *server = user;
+    mcpc__timers *timers = &server->client->timers;
+
+    if (mcpc__auth_finds_new_token(server->peer.endpoint.auth) ||
+        mcpc__now(timers) - server->parked_at >= SELF_PROBE_INTERVAL)
+        wake(server);
+    else
+        mcpc__timer_start(timers, &server->retry_timer, LOGIN_WATCH_INTERVAL, watch_for_login,
+                          server);
+}
+
 static void rest(mcpc__server *server, const char *cause)
 {
     move(server, MCPC__PARKED, MCPC_EVENT_WARNING, cause);
@@ -126,8 +141,13 @@ static void rest(mcpc__server *server, const char *cause)
         server->is_offered = false;
         mcpc__registry_changed(server->client, server, server->catalog.count > 0);
     }
-    mcpc__timer_start(&server->client->timers, &server->retry_timer, SELF_PROBE_INTERVAL, wake,
-                      server);
+    server->parked_at = mcpc__now(&server->client->timers);
+    if (server->error_status == MCPC_ERR_LOGIN && server->peer.endpoint.auth)
+        mcpc__timer_start(&server->client->timers, &server->retry_timer, LOGIN_WATCH_INTERVAL,
+                          watch_for_login, server);
+    else
+        mcpc__timer_start(&server->client->timers, &server->retry_timer, SELF_PROBE_INTERVAL, wake,
+                          server);
 }
 
 static void park(mcpc__server *server, const mcpc__failure *failure)

@@ -62,6 +62,7 @@ typedef struct mcpc__server {
     bool has_connected;
     bool is_proven;
     bool was_parked;
+    int64_t parked_at;
     bool is_returning; /* from a recycle or an expiry, so callers wait longer */
     mcpc__timer retry_timer;
 
