@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stddef.h>
+#include <stdlib.h>
 
 static atomic_long countdown;
 static atomic_bool has_failed;
@@ -42,3 +42,12 @@ WRAP(realloc, (void *block, size_t size), (block, size))
 WRAP(strdup, (const char *text), (text))
 WRAP(strndup, (const char *text, size_t size), (text, size))
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+void *resize_spared(void *user, void *block, size_t size)
+{
+    (void)user;
+    if (size)
+        return __real_realloc(block, size);
+    free(block);
+    return NULL;
+}

@@ -3,9 +3,13 @@
 #define TESTS_CLIENT_ALLOCATIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Fails the nth allocation from now, on any thread; none for 0. */
 void fail_allocation(long nth);
 bool allocation_has_failed(void);
+
+/* For an mcps_allocator of the driver's own, which is never made to fail. */
+void *resize_spared(void *user, void *block, size_t size);
 
 #endif

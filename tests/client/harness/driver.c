@@ -78,8 +78,8 @@ static void put_value(const char *key, const mcps_value *value)
     if (!value)
         return;
     printf(",\"%s\":", key);
-    if (mcps_write_json(value, MCPS_FORMAT_COMPACT, (mcps_sink){write_out, stdout}, NULL) !=
-        MCPS_OK)
+    if (mcps_write_json(value, MCPS_FORMAT_COMPACT, (mcps_sink){write_out, stdout},
+                        &(mcps_allocator){resize_spared}) != MCPS_OK)
         abort();
 }
 
@@ -185,6 +185,8 @@ static mcpc_request *make_request(void)
 {
     if (is(2, "discover"))
         return mcpc_discover(client);
+    if (is(2, "login"))
+        return mcpc_login(client, text_at(3));
     if (is(2, "probe"))
         return mcpc_probe(client, text_at(3));
     return (is(2, "call") ? mcpc_call : mcpc_send)(client, text_at(3), text_at(4), text_at(5));
@@ -308,6 +310,8 @@ static mcpc_status obey(void)
         return mcpc_add_server(client, text_at(1), text_at(2));
     if (is(0, "remove"))
         return mcpc_remove_server(client, text_at(1));
+    if (is(0, "logout"))
+        return mcpc_logout(client, text_at(1));
     if (is(0, "reconnect"))
         return mcpc_reconnect(client, text_at(1));
     if (is(0, "roots_changed"))

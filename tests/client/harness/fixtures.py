@@ -4,12 +4,14 @@ import pytest
 
 from . import waiting
 from .host import Host
+from .issuer import GuardedHttpServer, GuardedSseServer, Issuer
 from .stdio import StdioServer
 from .web import HttpServer, SseServer, WebServer
 
-__all__ = ["host", "http", "make", "server", "sse", "stdio"]
+__all__ = ["host", "http", "issuer", "make", "server", "sse", "stdio"]
 
 SERVERS = {"stdio": StdioServer, "http": HttpServer, "sse": SseServer, "web": WebServer}
+SERVERS |= {"issuer": Issuer, "guarded http": GuardedHttpServer, "guarded sse": GuardedSseServer}
 
 
 @pytest.fixture
@@ -41,6 +43,11 @@ def stdio(make):
 @pytest.fixture
 def http(make):
     return make("http")
+
+
+@pytest.fixture
+def issuer(make):
+    return make("issuer")
 
 
 @pytest.fixture

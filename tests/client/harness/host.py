@@ -25,7 +25,7 @@ STATUSES = (
     "system",
 )
 EVENTS = (None, "debug", "info", "warning", "error", "tools_changed", "state", "notification")
-ASKS = (None, "approval", "sampling", "elicitation", "roots")
+ASKS = (None, "approval", "sampling", "elicitation", "roots", "login")
 OPTIONS = ("progress", "target", "timeout", "header", "meta")
 SETTINGS = dict(
     state_dir=1,
