@@ -108,7 +108,7 @@ class Host:
         self.cache_dir = self.state_dir / "cache"
         self.stderr = folder / "driver.stderr"
         self.replies = queue.SimpleQueue()
-        self.events, self.questions, self.requests = [], [], {}
+        self.events, self.questions, self.asked, self.requests = [], [], {}, {}
         self.value = None
         self.is_open = False
         with self.stderr.open("ab") as stderr:
@@ -147,9 +147,10 @@ class Host:
             request.results.append(SimpleNamespace(status=STATUSES[fields.pop("code")], **fields))
             request.ended.set()
         elif kind == "question":
-            self.questions.append(Question(host=self, kind=ASKS[line.pop("ask")], **line))
+            self.asked[line["slot"]] = Question(host=self, kind=ASKS[line.pop("ask")], **line)
+            self.questions.append(self.asked[line["slot"]])
         else:
-            next(q for q in reversed(self.questions) if q.slot == line["slot"]).withdrawn = True
+            self.asked[line["slot"]].withdrawn = True
 
     def command(self, *words):
         with contextlib.suppress(BrokenPipeError):

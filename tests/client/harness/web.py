@@ -43,11 +43,19 @@ class Exchange(Channel):
         headers["Content-Length"] = len(body)
         if body:
             headers["Content-Type"] = media_type
-        self.finished = True
-        self.write(self.head(status, headers) + (b"" if self.method == "HEAD" else body))
+        self.write_last(self.head(status, headers) + (b"" if self.method == "HEAD" else body))
+
+    def write_last(self, data):
+        """Nothing may follow: the connection may already be carrying the next exchange."""
+        with self.writing:
+            if not self.finished:
+                self.finished = True
+                self.write(data)
 
     def stream(self, data=b"", media_type="text/event-stream"):
         with self.writing:
+            if self.finished:
+                return False
             head = b""
             if not self.streaming:
                 self.streaming = True
@@ -61,18 +69,18 @@ class Exchange(Channel):
         )
 
     def end(self):
-        self.finished = True
-        self.write(b"0\r\n\r\n")
+        self.write_last(b"0\r\n\r\n")
 
     def send(self, body):
         self.event(body)
 
     def finish(self, body, status=200):
-        if self.streaming:
-            self.event(body)
-            self.end()
-        else:
-            self.respond(status, body)
+        with self.writing:
+            if self.streaming:
+                self.event(body)
+                self.end()
+            else:
+                self.respond(status, body)
 
     def drop(self):
         with contextlib.suppress(OSError):
@@ -86,6 +94,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def serve(self):
         self.exchange = Exchange(self.server, self)
+        if len(self.exchange.body) < int(self.headers.get("Content-Length", 0)):
+            raise ConnectionResetError
         self.server.exchanges.append(self.exchange)
         self.server.serve(self.exchange)
 
