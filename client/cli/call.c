@@ -1,12 +1,30 @@
 /* `call`, `read` and `prompt`: one request, and its result. */
 #include "cli.h"
 
-#include "base/files.h"
-
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FORMAT_HELP                                                                                \
     "  --format FORMAT      text (default), json for a model, or raw as the server sent it\n"
+
+/* Not through /dev/stdin, which cannot be opened if it is a socket, as Node.js makes it. */
+static int read_input(mcpc__buf *input)
+{
+    char block[1 << 14];
+
+    while (!input->failed && input->size <= MCPS_MAX_DUMP_BYTES) {
+        ssize_t size = read(STDIN_FILENO, block, sizeof block);
+
+        if (size > 0)
+            mcpc__put(input, (mcps_str){block, (size_t)size});
+        else if (size < 0 && errno == EAGAIN)
+            cli_sleep(STDIN_FILENO);
+        else
+            return size == 0 ? 0 : errno;
+    }
+    return input->failed ? ENOMEM : EFBIG;
+}
 
 /* Checks the JSON before any server is started. `-` stands for standard input. */
 static bool put_arguments(cli *c, mcpc__buf *json, const char *given)
@@ -17,7 +35,7 @@ static bool put_arguments(cli *c, mcpc__buf *json, const char *given)
     int refusal = 0;
 
     if (given && strcmp(given, "-") == 0)
-        refusal = mcpc__read_file(&input, "/dev/stdin", MCPS_MAX_DUMP_BYTES);
+        refusal = read_input(&input);
     else
         mcpc__puts(&input, given ? given : "{}");
     if (refusal)

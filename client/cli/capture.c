@@ -130,6 +130,9 @@ static void run_capture(cli *c)
         return;
 
     mcpc_request *request = mcpc_probe(c->client, server ? server : made_up_name(c));
+    if (cli_value(c, "--timeout"))
+        mcpc_request_set(request, MCPC_OPTION_TIMEOUT, cli_value(c, "--timeout"));
+
     mcpc_status status = cli_await(c, request);
     /* Without a config, the entry at fault is the command line. */
     if (status == MCPC_ERR_CONFIG && !server && !c->program)

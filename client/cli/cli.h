@@ -115,6 +115,10 @@ bool cli_write(int fd, mcps_str bytes);
 
 bool cli_catch_signals(void);
 
+/* Until a server may be running there is nothing to clean up, and a signal ends the program at
+ * once, also while it waits for input. cli_open() and cli_load() leave signals deferred. */
+void cli_defer_signals(bool defers);
+
 /* The signal that has asked the program to end, or 0. Any thread may ask. */
 int cli_signal(void);
 

@@ -55,7 +55,8 @@ void cli_raise(cli *c, cli_exit level)
         c->exit = level;
 }
 
-/* Further lines are indented, so that a server's text cannot pass for a message of ours. */
+/* Further lines are marked, so that a server's text passes neither for a message of ours nor for a
+ * CI runner's command. */
 MCPC__PRINTF(2, 0)
 static void say(const char *after, const char *format, va_list args)
 {
@@ -70,7 +71,7 @@ static void say(const char *after, const char *format, va_list args)
         rest = mcpc__from(rest, line.size + 1);
         line.size -= line.size && line.data[line.size - 1] == '\r';
         mcpc__put_printable(&lines, line, true);
-        mcpc__puts(&lines, rest.size ? "\n  " : "");
+        mcpc__puts(&lines, rest.size ? "\n  | " : "");
     }
     mcpc__puts(&lines, after);
     write_error(text.failed || lines.failed ? mcps_cstr("mcp-client: out of memory\n")

@@ -122,7 +122,7 @@ static bool pass_options_on(cli *c)
     return !cli_value(c, "--no-osv") || set(c, MCPC_OSV_ENDPOINT, "off");
 }
 
-bool cli_open(cli *c)
+static bool make_client(cli *c)
 {
     mcpc_status status = mcpc_new(&c->client);
 
@@ -130,6 +130,14 @@ bool cli_open(cli *c)
         status = mcpc_on_event(c->client, cli_on_event, c);
     return cli_check(c, status, mcpc_last_error()) && set(c, MCPC_CLIENT_NAME, "mcp-client") &&
            (cli_value(c, "--state-dir") || set_usual_directories(c)) && pass_options_on(c);
+}
+
+bool cli_open(cli *c)
+{
+    bool is_open = make_client(c);
+
+    cli_defer_signals(true);
+    return is_open;
 }
 
 static bool choose_dialect(cli *c, const char **dialect)
@@ -233,7 +241,7 @@ bool cli_load(cli *c, const char *server)
     bool is_chosen = !server || !cli_value(c, "--server");
     const char *name;
 
-    if (!cli_open(c) || (server && !set(c, MCPC_ONLY_SERVER, server)))
+    if (!make_client(c) || (server && !set(c, MCPC_ONLY_SERVER, server)))
         return false;
     for (size_t cursor = 0; (name = cli_next(c, "--server", &cursor)) != NULL;) {
         is_chosen |= server && strcmp(name, server) == 0;
@@ -246,6 +254,7 @@ bool cli_load(cli *c, const char *server)
     }
     if (!load_files(c))
         return false;
+    cli_defer_signals(true);
     for (size_t cursor = 0; !server && (name = cli_next(c, "--server", &cursor)) != NULL;)
         if (!require_server(c, name))
             return false;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 static int wake_pipe[2] = {-1, -1};
+static atomic_bool is_deferring;
 static atomic_int received;
 static atomic_long received_at; /* in tenths of a second */
 
@@ -32,6 +33,8 @@ void cli_note_signal(int number)
     clock_gettime(CLOCK_MONOTONIC, &time);
 
     long now = (long)time.tv_sec * 10 + time.tv_nsec / 100000000;
+    if (!is_deferring && number != SIGPIPE)
+        _exit(128 + number);
     if (!received) {
         received_at = now;
         received = number;
@@ -74,6 +77,11 @@ bool cli_catch_signals(void)
         sigaction(SIGHUP, &action, NULL);
     action.sa_handler = overlook;
     return sigaction(SIGPIPE, &action, NULL) == 0;
+}
+
+void cli_defer_signals(bool defers)
+{
+    is_deferring = defers;
 }
 
 int cli_signal(void)

@@ -4,6 +4,7 @@ import http.server
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -159,7 +160,26 @@ def test_capture_fails_at_the_page_cap_and_shows_why_a_server_died():
     assert "50" in result.stderr and not result.stdout
     dying = ["sh", "-c", 'printf "bad \\033[2Jkey $KEY\\n" >&2; exit 3']
     said = client("capture", "--env", "KEY=hunter2", "--", *dying, status=1).stderr
-    assert "key [REDACTED]" in said and "hunter2" not in said and "\x1b" not in said
+    assert (
+        "\n  | bad " in said
+        and "key [REDACTED]" in said
+        and "hunter2" not in said
+        and "\x1b" not in said
+    )
+
+
+def test_capture_gives_up_at_the_timeout():
+    silent = ["sh", "-c", "cat >/dev/null"]
+    assert "0.05" in client("capture", "--timeout", "0.05", "--", *silent, status=1).stderr
+
+
+def test_arguments_can_come_over_a_socket():
+    ours, theirs = socket.socketpair()
+    with ours:
+        ours.sendall(b'{"n": 2}')
+    line, env = invocation(["call", "s", "echo", "-"], None)
+    with theirs:
+        assert subprocess.check_output(line, env=env, stdin=theirs) == b'{"n": 2}\n'
 
 
 def test_call_prints_text_json_or_the_raw_result():
@@ -323,6 +343,13 @@ def test_ctrl_c_cancels_over_http_too(url):
         terminal.answer("", "\x03")
         terminal.finish(130)
     assert Path("cancelled-before-delete").read_text() == "1"
+
+
+def test_ctrl_c_ends_a_wait_for_the_config():
+    os.mkfifo("slow.yaml")
+    with Terminal("-c", "slow.yaml", "list") as terminal, open("slow.yaml", "w"):
+        terminal.answer("", "\x03")
+        terminal.finish(130)
 
 
 def test_ctrl_c_ends_a_start_that_hangs():
