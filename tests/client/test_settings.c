@@ -420,6 +420,10 @@ TEST(the_redactor_knows_credentials_and_spares_harmless_values)
     assert_string_equal(redacted(s, harmless), harmless);
     assert_string_equal(redacted(s, "opensesame abc-def-ghi hunter2 word s3cr3t"),
                         "[REDACTED] [REDACTED] [REDACTED] [REDACTED] [REDACTED]");
+    s = hermes("command: x, env: {APP_CREDENTIALS: /etc/app.json, PWD: /srv, MAX_TOKENS: '4096', "
+               "API_TOKENS: 'one,two', AWS_SECRET: /Zm9vYmFy, DB_HOST: 'me:pw@db'}");
+    assert_string_equal(redacted(s, "/etc/app.json /srv 4096 one,two /Zm9vYmFy me:pw@db"),
+                        "/etc/app.json /srv 4096 [REDACTED] [REDACTED] [REDACTED]");
     s = hermes("url: 'https://h/s/0a1b2c3d4e5f6a7b8c/mcp?apiKey=zzzzz&mode=fast'");
     assert_string_equal(redacted(s, "0a1b2c3d4e5f6a7b8c zzzzz fast"), "[REDACTED] [REDACTED] fast");
 }

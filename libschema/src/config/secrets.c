@@ -4,17 +4,18 @@
 #include "base/unicode.h"
 #include "base/value.h"
 
-enum { LONGEST_NUMBER = 5, SHORTEST_KEY = 16 };
+enum { LONGEST_NUMBER = 6, LONGEST_SETTING = 64, SHORTEST_KEY = 16 };
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define COMMON_WORDS                                                                               \
     "true false none null debug info warn warning error trace verbose production development "     \
     "staging default enabled disabled required optional localhost 127.0.0.1 0.0.0.0 stdio utf-8 "  \
     "http https json text plain auto local test main latest public user read write readonly"
-#define HARMLESS_NAMES "accept content-type user-agent lang lc_all tz term path pythonpath node_env"
+#define HARMLESS_NAMES                                                                             \
+    "accept content-type user-agent lang lc_all tz term path pythonpath node_env user logname"
 #define HARMLESS_ENDINGS                                                                           \
     "level mode format dir directory file path root home host port region version timeout "        \
-    "locale language encoding type transport tokens"
+    "locale language encoding type transport"
 
 static bool has_harmless_name(mcps_str name)
 {
@@ -47,14 +48,22 @@ static bool is_path(mcps_str text)
            !mcps__has_any(text, "+=");
 }
 
+static bool is_small_number(mcps_str text)
+{
+    return text.size <= LONGEST_NUMBER && mcps__span(text, "0123456789.") == text.size;
+}
+
 static bool is_harmless(mcps_str name, mcps_str text)
 {
     if (mcps__in_nocase(text, COMMON_WORDS))
         return true;
+    /* Base64 may start with a slash, but has no dot. `MAX_TOKENS` counts another kind. */
     if (has_secret_name(name))
-        return false;
-    return is_path(text) || (has_harmless_name(name) && !looks_random(text)) ||
-           (text.size <= LONGEST_NUMBER && mcps__span(text, "0123456789.") == text.size);
+        return (is_path(text) && (mcps__has(text, ".") || mcps__is(name, "PWD"))) ||
+               (mcps__ends_nocase(name, "tokens") && is_small_number(text));
+    return is_path(text) || is_small_number(text) ||
+           (has_harmless_name(name) && text.size <= LONGEST_SETTING && !looks_random(text) &&
+            !mcps__has_any(text, "@="));
 }
 
 static void add(mcps_redactor *redactor, mcps_status *status, mcps_str secret)
