@@ -110,10 +110,15 @@ def built_files(scripts: str) -> dict[str, bytes]:
     """By their paths in the wheel."""
     with tempfile.TemporaryDirectory() as build:
         build_parts(Path(build))
-        sources = [*PACKAGE.glob("*.py"), *PACKAGE.glob("*.pyi"), PACKAGE / "py.typed"]
-        built = [*Path(build).glob(f"python/{NAME}/*.so")]
-        built += Path(build).glob(f"python/{NAME}/mcp-watchdog")
-        files = {f"{NAME}/{file.name}": file for file in sources + built}
+        files = {
+            file.relative_to(package.parent).as_posix(): file
+            for package, patterns in [
+                (PACKAGE, ["**/*.py", "*.pyi", "py.typed"]),
+                (Path(build, "python", NAME), ["*.so", "mcp-watchdog"]),
+            ]
+            for pattern in patterns
+            for file in package.glob(pattern)
+        }
         files.update({f"{scripts}/{file.name}": file for file in Path(build).glob("bin/mcp-*")})
         return {path: files[path].read_bytes() for path in sorted(files)}
 

@@ -15,10 +15,10 @@ if(NOT MCP_PYTHON_INCLUDE_DIR)
 endif()
 
 set(package ${PROJECT_BINARY_DIR}/python/mcpschema)
-file(GLOB modules CONFIGURE_DEPENDS mcpschema/*.py mcpschema/*.pyi mcpschema/py.typed)
-file(MAKE_DIRECTORY ${package})
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/mcpschema
+     mcpschema/*.py mcpschema/*.pyi mcpschema/py.typed)
 foreach(module ${modules})
-  configure_file(${module} ${package}/ COPYONLY)
+  configure_file(mcpschema/${module} ${package}/${module} COPYONLY)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS src/common/*.c)
@@ -45,3 +45,11 @@ function(add_extension part library headers)
 endfunction()
 
 add_extension(schema mcplint lint/include)
+
+# A module of its own, so that only a host that uses it pays for loading libcurl.
+if(TARGET mcpclient_static)
+  add_extension(client mcpclient_static client/include)
+  add_dependencies(python_client mcp-watchdog)
+  add_custom_command(TARGET python_client POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:mcp-watchdog> ${package})
+endif()

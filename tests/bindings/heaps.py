@@ -22,12 +22,16 @@ def in_use():
     return sys.getallocatedblocks(), figures[4] + figures[7]
 
 
-def leaks(work, calls):
-    """True if one block in ten calls, or four bytes in each, stays behind. Caches fill first."""
-    for _ in range(calls // 20):
-        work()
+def grows(work, calls):
+    """True if one block in ten calls, or four bytes in each, stays behind."""
     before = in_use()
     for _ in range(calls):
         work()
     after = in_use()
     return after[0] - before[0] > calls / 10 or after[1] - before[1] > 4 * calls
+
+
+def leaks(work, calls):
+    """A cache that is filling stops growing, and a leak does not."""
+    grows(work, calls // 20)
+    return all(grows(work, calls) for _ in range(3))

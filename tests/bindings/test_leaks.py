@@ -7,6 +7,7 @@ import sys
 import mcpschema
 import pytest
 from heaps import LIBC, leaks, needs_glibc
+from peers import SETTINGS, needs_client
 from support import ROOT
 
 pytestmark = needs_glibc
@@ -49,8 +50,8 @@ def references():
 
 
 def test_the_measure_sees_a_small_leak():
-    kept = [None] * 3000
-    places = iter(range(3000))
+    kept = [None] * 7000
+    places = iter(range(7000))
     assert leaks(lambda: kept.__setitem__(next(places), object()), 2000)
     assert leaks(lambda: LIBC.malloc(1), 2000)
 
@@ -71,3 +72,37 @@ def test_every_other_function(name):
     before = references()
     assert not leaks(SUCCESSES.get(name, fail), 5000)
     assert references() == before
+
+
+ECHO_SERVER = """
+import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    token = message.get("params", {}).get("_meta", {}).get("progressToken")
+    if token is not None:
+        params = {"progressToken": token, "progress": 1}
+        for method in ("notifications/progress", "notifications/resources/updated"):
+            print(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}))
+    result = {
+        "protocolVersion": "2025-11-25",
+        "capabilities": {"tools": {}},
+        "tools": [{"name": "echo", "inputSchema": {}}],
+        "content": [{"type": "text", "text": "ok"}],
+    }
+    if "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}), flush=True)
+"""
+
+
+@needs_client
+def test_calls_through_the_client_with_their_callbacks():
+    """The server is a process of its own, so that its memory does not count."""
+
+    def call():
+        result = client.call("s", "echo", SCHEMA, meta={"a": 1}, on_progress=len)
+        assert result.text == "ok" and result.raw and result.rendered
+
+    servers = {"s": {"command": sys.executable, "args": ["-c", ECHO_SERVER]}}
+    options = {"protocol": "legacy", "untrusted": True, "approve": lambda question: True}
+    with mcpschema.Client(servers, **SETTINGS, **options) as client:
+        assert not leaks(call, 1500)

@@ -6,6 +6,8 @@ Functions take and return ordinary dicts and lists, and never change their input
 # ruff: noqa: E402
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from . import _parts
 
 _parts.require("mcpschema._schema", "The Python module", "python3-dev")
@@ -24,6 +26,21 @@ from ._normalize import (
 )
 from ._tools import Change, diff, dump_fingerprint, filter_names, is_read_only, tool_fingerprint
 from ._validate import Validator, Violation
+
+if TYPE_CHECKING:
+    from .client import AsyncClient as AsyncClient
+    from .client import Client as Client
+    from .client import ClientError as ClientError
+else:
+
+    def __getattr__(name: str) -> object:
+        """The client is loaded on first use, as libcurl takes longer than all the rest."""
+        if name in ("AsyncClient", "Client", "ClientError"):
+            from . import client
+
+            return getattr(client, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 __version__ = _schema.VERSION
 

@@ -81,3 +81,8 @@ def index_among(choices: Sequence[_Choice], chosen: _Choice, parameter: str) -> 
     if chosen not in choices:
         raise InputError(f"{parameter} {chosen!r} is none of: {', '.join(map(str, choices))}")
     return choices.index(chosen)
+
+
+# Tracebacks then show the names by which they are caught.
+for _class in (Error, InputError, LimitError, SchemaError, RewriteError, ValidationError):
+    _class.__module__ = "mcpschema"

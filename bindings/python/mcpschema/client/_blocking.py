@@ -1,0 +1,130 @@
+"""The client for code that waits."""
+
+from __future__ import annotations
+
+import contextvars
+import inspect
+import json
+import queue
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from .. import _client
+from ._base import BaseClient, OnProgress, Operation
+from ._callbacks import Asking, Event
+from ._dispatch import Runner
+from ._result import Result, result_of
+
+
+class _OnThreads:
+    """Each question has a thread of its own, as a person may take long over it."""
+
+    def check(self, callback: Callable[..., object]) -> None:
+        if inspect.iscoroutinefunction(callback):
+            raise TypeError("a coroutine function as a callback needs AsyncClient")
+
+    def tell(self, callback: Callable[[Event], object], event: Event) -> None:
+        callback(event)
+
+    def ask(self, asking: Asking, context: contextvars.Context) -> None:
+        def answer() -> None:
+            try:
+                asking.conclude(asking.callback(asking.question))
+            except BaseException:
+                asking.fail()
+
+        threading.Thread(target=context.run, args=[answer], daemon=True).start()
+
+
+class Client(BaseClient):
+    """Starts, supervises and calls MCP servers. Threads may share it. Use it with `with`."""
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Cancels every request, and stops every server with all that it started."""
+        self._close()
+
+    def discover(self) -> None:
+        """Starts the servers that are not running. One that fails shows in `servers()`."""
+        self._wait(self._request(Operation.DISCOVER))
+        self._has_discovered = True
+
+    def list_tools(self, target: str = "basic") -> list[dict[str, Any]]:
+        """Discovers, then gives the tools in a target's form, or as received for "none"."""
+        self.discover()
+        return _client.get_tools(self._runtime, target)
+
+    def call(
+        self,
+        server: str | None,
+        tool: str,
+        arguments: dict[str, Any] | None = None,
+        *,
+        target: str | None = None,
+        timeout: float | None = None,
+        headers: Mapping[str, str] | None = None,
+        meta: dict[str, Any] | None = None,
+        on_progress: OnProgress = None,
+        check: bool = True,
+    ) -> Result:
+        """Calls a tool. With None for `server`, `tool` is a registered name.
+
+        With `target`, the name and arguments are a model's, in that target's form. Any failure,
+        the tool's own included, raises `ClientError` unless `check` is false.
+        """
+        if server is None and not self._has_discovered:
+            self.discover()
+        request = self._request(
+            Operation.CALL, server, tool, arguments, target, timeout, headers, meta
+        )
+        return self._wait(request, on_progress, check)
+
+    def send(
+        self,
+        server: str,
+        method: str,
+        params: dict[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+        headers: Mapping[str, str] | None = None,
+        meta: dict[str, Any] | None = None,
+        on_progress: OnProgress = None,
+        check: bool = True,
+    ) -> Result:
+        """Sends any other request, such as "resources/read". A list's pages are gathered."""
+        request = self._request(
+            Operation.SEND, server, method, params, None, timeout, headers, meta
+        )
+        return self._wait(request, on_progress, check)
+
+    def probe(self, server: str, *, timeout: float | None = None) -> Result:
+        """Connects once, lists the tools as they are sent, and stops again."""
+        return self._wait(self._request(Operation.PROBE, server, timeout=timeout))
+
+    def login(self, server: str, *, timeout: float | None = None) -> bool:
+        """Authorizes afresh, through `authorize`. False if the server wants no login."""
+        result = self._wait(self._request(Operation.LOGIN, server, timeout=timeout))
+        return bool(result.raw["authorized"])
+
+    def _make_runner(self) -> Runner:
+        return _OnThreads()
+
+    def _wait(
+        self, request: _client.Request, on_progress: OnProgress = None, check: bool = True
+    ) -> Result:
+        inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        try:
+            self._dispatcher.start(request, inbox.put, on_progress is not None)
+            for report in iter(inbox.get, None):
+                if on_progress:
+                    on_progress(json.loads(report))
+        except BaseException:
+            _client.cancel(request)
+            raise
+        return result_of(request, check)
