@@ -56,7 +56,8 @@ def capture(programs: Path, server: Server) -> tuple[str, str]:
         settings = {name: value.format(home=home) for name, value in server.environment.items()}
         command: list[str | Path] = [*OFFLINE, programs / "mcp-client", "capture", "--no-osv"]
         command += [word for name in [*settings, "TMPDIR"] for word in ("--env", name)]
-        command += ["--info", info, "--", modules / ".bin" / server.program]
+        command += ["--protocol", server.protocol, "--info", info]
+        command += ["--", modules / ".bin" / server.program]
         command += [word.format(home=home) for word in server.arguments]
         environment = {"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home, **settings}
         dump = output_of(command, cwd=home, env=environment)

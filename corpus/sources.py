@@ -19,6 +19,8 @@ class Server:
     program: str
     arguments: list[str] = field(default_factory=list)
     environment: dict[str, str] = field(default_factory=dict)
+    # Given, since on a busy machine a server can start too late for the client's probe.
+    protocol: str = "2025-11-25"
 
     @property
     def file(self) -> str:
@@ -66,6 +68,7 @@ SERVERS = [
         "MIT",
         "context7-mcp",
         environment={"OTEL_SDK_DISABLED": "true"},
+        protocol="2026-07-28",
     ),
     Server("eslint", "@eslint/mcp", "0.3.13", "Apache-2.0", "mcp"),
     Server(
@@ -149,6 +152,7 @@ SERVERS = [
         "mcp-server-supabase",
         ["--features", "account,branching,database,debugging,development,functions,storage"],
         {"SUPABASE_ACCESS_TOKEN": FAKE},
+        protocol="2026-07-28",
     ),
     Server(
         "tavily", "tavily-mcp", "0.2.22", "MIT", "tavily-mcp", environment={"TAVILY_API_KEY": FAKE}

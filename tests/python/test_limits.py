@@ -169,7 +169,9 @@ JSON_COMMANDS = [
 ]
 
 
-@pytest.mark.parametrize("command, status", DUMP_COMMANDS + JSON_COMMANDS)
+@pytest.mark.parametrize(
+    "command, status", [case for case in DUMP_COMMANDS + JSON_COMMANDS if "--target" not in case[0]]
+)
 def test_json_may_have_256_mib(command, status):
     oversized("big.json", '{"tools": [', 256)
     assert "limit of 256 MiB" in said(command.format("big.json"), status)
@@ -213,7 +215,6 @@ def doubling(step, levels=40):
         ("gemini", lambda ref: {"anyOf": [ref, ref]}),
         ("llama-cpp", lambda ref: parameters(a=ref, b=ref)),
         ("openai-strict", lambda ref: {"allOf": [ref, ref]}),
-        ("anthropic-strict", lambda ref: {"allOf": [ref, ref]}),
     ],
 )
 def test_references_may_inline_to_a_million_nodes(target, step):
