@@ -111,11 +111,14 @@ static void begin(void *user)
 static mcpc_status start(mcpc_request *request, mcpc_done_fn done, void *user)
 {
     mcpc_status status = request->status;
+    /* Or a callback that tries again after each failure would keep mcpc_free() from returning. */
+    bool is_too_late = mcpc__on_runtime_thread(request->client) && request->client->is_ending;
 
     request->on_done = done;
     request->user = user;
     mcpc__request_retain(request);
-    if (status == MCPC_OK && mcpc__post(request->client, &request->task, begin, request))
+    if (status == MCPC_OK && !is_too_late &&
+        mcpc__post(request->client, &request->task, begin, request))
         return MCPC_OK;
     atomic_fetch_sub(&request->references, 1);
     if (status == MCPC_OK)
