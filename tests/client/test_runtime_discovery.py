@@ -5,7 +5,7 @@ import fcntl
 import os
 
 import pytest
-from harness.server import drop, fails, hold, tool
+from harness.server import MODERN, drop, fails, hold, tool
 from harness.waiting import until
 
 CHANGED = "notifications/tools/list_changed"
@@ -324,17 +324,29 @@ def test_a_cursor_from_the_host_asks_for_one_page(host, stdio):
     assert (len(whole["prompts"]), "nextCursor" in whole) == (4, False)
 
 
-@pytest.mark.parametrize("cursor", [None, 7])
-def test_a_cursor_that_is_no_string_ends_the_listing(host, stdio, cursor):
+@pytest.mark.parametrize("cursor", ["", None, 7])
+def test_a_cursor_that_is_empty_or_no_string_ends_the_listing(host, stdio, cursor):
     stdio.on["tools/list"] = {"tools": [tool("a")], "nextCursor": cursor}
     host.connect(stdio)
     assert (raw_names(host), stdio.count("tools/list")) == (["a"], 1)
 
 
-def test_an_empty_cursor_ends_the_listing(host, stdio):
-    stdio.on["tools/list"] = {"tools": [tool("a")], "nextCursor": ""}
+def test_an_empty_cursor_is_a_real_one_on_a_modern_server(host, stdio):
+    stdio.revision = MODERN
+    stdio.once("tools/list", {"tools": [tool("a")], "nextCursor": ""}, {"tools": [tool("b")]})
     host.connect(stdio)
-    assert (raw_names(host), stdio.count("tools/list")) == (["a"], 1)
+    assert (raw_names(host), cursors(stdio, "tools/list")) == (["a", "b"], [None, ""])
+
+
+def test_a_refused_cursor_drops_the_pages_and_starts_over_once(host, stdio):
+    stale = [{"tools": [tool("stale")], "nextCursor": "1"}, fails(-32602, "Invalid cursor")]
+    stdio.once("tools/list", *stale)
+    host.connect(stdio)
+    assert (raw_names(host), cursors(stdio, "tools/list")) == (["echo", "look"], [None, "1", None])
+
+    stdio.once("tools/list", *stale, *stale)
+    host.send("tools/list").expect("server")
+    assert stdio.count("tools/list") == 7
 
 
 def test_an_endless_listing_stops_at_fifty_pages_and_keeps_them(host, stdio):

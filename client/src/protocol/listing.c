@@ -92,11 +92,22 @@ static mcpc_status take_page(mcpc__listing *listing, const mcps_value *page, mcp
     return listing->items.failed ? mcpc__fail_nomem(failure) : MCPC_OK;
 }
 
+/* A cursor may expire when the list changes, and the pages before it are then out of date. */
+static bool start_over(mcpc__listing *listing, const mcpc__reply *reply)
+{
+    if (reply->code != MCPC__BAD_PARAMS || !listing->pages || listing->has_started_over)
+        return false;
+    listing->has_started_over = mcpc__listing_start(listing, listing->exchange.session);
+    return listing->has_started_over;
+}
+
 static void on_page(void *user, const mcpc__reply *reply)
 {
     mcpc__listing *listing = user;
     mcpc__failure failure;
 
+    if (start_over(listing, reply))
+        return;
     if (!reply->failure && take_page(listing, reply->result, &failure) != MCPC_OK)
         listing->done(listing->user, &(mcpc__reply){.failure = &failure});
     else if (!mcpc__is_open(&listing->exchange))
@@ -115,5 +126,5 @@ void mcpc__listing_dispose(mcpc__listing *listing)
     mcpc__abandon(&listing->exchange, "no longer wanted");
     mcpc__buf_dispose(&listing->items);
     listing->pages = 0;
-    listing->is_cut = listing->followed_empty_cursor = false;
+    listing->is_cut = listing->followed_empty_cursor = listing->has_started_over = false;
 }

@@ -17,6 +17,7 @@ typedef struct mcpc__listing {
     bool is_cut;     /* the last page allowed still had a cursor */
     unsigned pages;
     bool followed_empty_cursor;
+    bool has_started_over;
     mcpc__exchange exchange;
 } mcpc__listing;
 
