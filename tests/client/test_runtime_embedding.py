@@ -45,14 +45,11 @@ def test_parallel_calls_run_side_by_side_and_each_gets_its_own_answer(host, serv
 def test_parallel_calls_that_meet_an_expiry_share_one_new_session(host, http):
     host.connect(http, supports_parallel_tool_calls=True)
     held = [host.held_call(http) for _ in range(5)]
-    for call, message in held:
+    for _, message in held:
         message.channel.respond(404)
-        until(lambda call=call: call.done or http.count("initialize") > 1)
-    statuses = [call.wait().status for call, _ in held]
-    assert statuses[0] == "ok"
-    assert set(statuses) <= {"ok", "outcome_unknown"}
-    assert http.count("initialize") == 2
-    assert http.count("tools/call") == 5 + statuses.count("ok")
+    for call, _ in held:
+        call.expect()
+    assert (http.count("initialize"), http.count("tools/call")) == (2, 10)
 
 
 def test_removing_a_server_cancels_its_calls_and_leaves_the_others(host, make, server):

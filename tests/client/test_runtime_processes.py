@@ -4,11 +4,13 @@
 import json
 import os
 import re
+import resource
+import signal
 import time
 
 import pytest
 from harness.server import fails, hold, says
-from harness.stdio import STUB
+from harness.stdio import STUB, is_running
 from harness.waiting import until
 from support import BUILD
 
@@ -271,6 +273,49 @@ def test_a_descendant_left_behind_dies_before_the_next_spawn_and_delays_no_call(
     assert len(host.warnings("SIGTERM")) == 1
 
 
+def test_an_exit_is_noticed_although_a_descendant_holds_the_pipes(host, stdio):
+    host.connect(stdio)
+    call, held = host.held_call(stdio)
+    with open(os.dup(held.channel.stdout.fileno()), "wb"):
+        held.channel.exit(7)
+        assert "status 7" in call.expect("outcome_unknown").error
+        host.call().expect()
+
+
+def test_a_server_that_closes_its_output_and_lives_on_is_replaced(host, stdio):
+    host.connect(stdio)
+    call, held = host.held_call(stdio)
+    held.channel.stdout.close()
+    call.expect("outcome_unknown")
+    host.call().expect()
+    assert stdio.session(1).is_gone()
+
+
+def test_a_zombie_that_nobody_reaps_does_not_hold_up_the_next_spawn_for_ever(host, stdio):
+    stdio.reaps_orphans = False
+    host.connect(stdio)
+    descendant = stdio.channel.fork()
+    stdio.channel.exit()
+    stdio.wait("tools/list", 2)
+    assert descendant.dead
+    assert descendant.reap()
+
+
+def test_without_descriptors_a_start_fails_cleanly_and_is_tried_again(host, stdio):
+    host.add("s", stdio)
+    limits = resource.prlimit(host.process.pid, resource.RLIMIT_NOFILE)
+    in_use = 3 + len(host.descriptors())
+    for spare in range(16):
+        resource.prlimit(host.process.pid, resource.RLIMIT_NOFILE, (in_use + spare, limits[1]))
+        call = host.call()
+        until(lambda call=call: call.done or 1.1 in host.timers())
+        resource.prlimit(host.process.pid, resource.RLIMIT_NOFILE, limits)
+        host.advance(1.1)
+        call.expect()
+        host.restart()
+        host.add("s", stdio)
+
+
 def test_starts_that_print_garbage_and_block_each_time_out_and_leave_nothing(host, stdio):
     stdio.on_spawn = lambda session: session.write(b"\x00\xfe garbage\n{ half a line")
     stdio.on["server/discover"] = stdio.on["initialize"] = hold
@@ -324,3 +369,14 @@ def test_servers_and_grandchildren_live_with_the_host_and_die_when_it_is_killed(
     assert time.monotonic() - began < 6
     host.process.wait()
     assert os.waitpid(watchdog, 0)[1] == 0
+
+
+def test_a_watchdog_that_has_died_is_replaced_and_told_of_every_group(host, stdio):
+    stdio.on_end_of_input = ignore
+    host.connect(stdio, name="early")
+    [watchdog] = set(host.children()) - set(host.server_pids())
+    os.kill(watchdog, signal.SIGKILL)
+    until(lambda: not is_running(watchdog))
+    host.connect(stdio, name="late")
+    host.process.kill()
+    until(lambda: not any(session.is_running() for session in stdio.sessions))

@@ -91,6 +91,23 @@ def test_a_question_is_withdrawn_when_it_is_cancelled_or_its_session_ends(host, 
     assert [m.body["result"] for m in stdio.got(None)] == [{}, {}]
 
 
+def test_a_call_outlasts_its_timeout_while_a_person_is_asked_but_not_for_ever(host, stdio):
+    host.connect(stdio, timeout=20)
+    call, held = host.held_call(stdio)
+    question, response = put(host, stdio, ELICIT, FORM)
+    host.advance(100)
+    question.refuse()
+    response()
+    held.reply(says("done"))
+    call.expect()
+
+    call, held = host.held_call(stdio)
+    for _ in range(2):
+        put(host, stdio, ELICIT, FORM)
+        host.advance(200)
+    call.expect("timeout")
+
+
 # ---- Sampling ----
 
 

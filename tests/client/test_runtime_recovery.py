@@ -2,6 +2,7 @@
 """Reconnection, backoff, parking, keepalive, the breaker and recycling."""
 
 import pytest
+from harness.issuer import visit
 from harness.server import drop, fails, hold, says, tool
 from harness.stdio import STUB
 from harness.waiting import until
@@ -46,6 +47,18 @@ def test_an_expired_session_gives_one_handshake_and_one_retry(host, make, kind, 
     server.once("tools/call", expiry, expiry)
     assert host.call().wait().status != "ok"
     assert server.count("tools/call") == 4
+
+
+def test_an_expired_session_refreshes_no_token(host, make, issuer):
+    remote = make("guarded http").guard(issuer)
+    host.take_questions("login")
+    host.add("s", remote)
+    first = host.call()
+    visit(host.question().params["url"])
+    first.expect()
+    remote.once("tools/call", not_found)
+    host.call().expect()
+    assert (len(remote.sessions), issuer.grants()) == (2, ["authorization_code"])
 
 
 def test_a_retry_returns_its_own_result_even_if_that_is_an_error(host, http):

@@ -23,6 +23,14 @@ STUB = PROGRAMS / "client_stub"
 PR_SET_CHILD_SUBREAPER = 36
 
 
+def is_running(pid):
+    """Asks the system, so the answer is never late."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] not in "ZX"
+    except OSError:
+        return False
+
+
 class Process:
     """A stub, or a descendant of one."""
 
@@ -57,13 +65,7 @@ class Process:
         return nth(lambda: self.server.descendants, count + 1)
 
     def is_running(self):
-        """Asks the system, so the answer is never late."""
-        try:
-            return (
-                Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[0] not in "ZX"
-            )
-        except OSError:
-            return False
+        return is_running(self.pid)
 
     def is_gone(self):
         """True once it has been reaped too."""
