@@ -1,5 +1,6 @@
 /* Events and log lines. They are queued, so that the host never runs inside a change of state. */
 #include "client.h"
+#include "oauth/secret.h"
 
 #include "base/encoding.h"
 
@@ -53,8 +54,13 @@ void mcpc__emit(mcpc_client *client, mcpc_event event, const char *server, mcps_
 void mcpc__put_redacted(mcpc__buf *buf, mcpc_client *client, const mcpc__settings *settings,
                         mcps_str text)
 {
-    mcpc__buf first_pass = {0};
+    mcpc__buf without_tokens = {0}, first_pass = {0};
 
+    if (settings && settings->tokens.count && text.size) {
+        mcpc__put_without_tokens(&without_tokens, &settings->tokens, text);
+        buf->failed |= without_tokens.failed;
+        text = mcpc__str(&without_tokens);
+    }
     if (settings && settings->redactor) {
         buf->failed |= mcps_redact(settings->redactor, text, mcpc__sink(&first_pass)) != MCPS_OK;
         text = mcpc__str(&first_pass);
@@ -63,6 +69,7 @@ void mcpc__put_redacted(mcpc__buf *buf, mcpc_client *client, const mcpc__setting
         buf->failed |= mcps_redact(client->redactor, text, mcpc__sink(buf)) != MCPS_OK;
     else
         mcpc__put(buf, text);
+    mcpc__buf_dispose(&without_tokens);
     mcpc__buf_dispose(&first_pass);
 }
 

@@ -148,13 +148,9 @@ void mcpc__settings_release(mcpc__settings *s)
                      s->oauth.scope,
                      s->oauth.redirect_uri,
                      s->sampling.model};
-    mcpc__strings *lists[] = {&s->warnings,
-                              &s->args,
-                              &s->env,
-                              &s->headers,
-                              &s->needed_files,
-                              &s->absences,
-                              &s->sampling.allowed_models};
+    mcpc__strings *lists[] = {
+        &s->warnings,     &s->args,     &s->env,    &s->headers,
+        &s->needed_files, &s->absences, &s->tokens, &s->sampling.allowed_models};
 
     for (size_t i = 0; i < MCPC__COUNT(texts); i++)
         free(texts[i]);

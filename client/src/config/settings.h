@@ -92,7 +92,8 @@ typedef struct mcpc__settings {
     char
         cache_key[MCPS_FINGERPRINT_SIZE]; /* of all that decides which server is reached, as whom */
     char identity[MCPS_FINGERPRINT_SIZE]; /* of everything, to see on a reload what has changed */
-    mcps_redactor *redactor;              /* tokens may be added, on the runtime thread */
+    mcps_redactor *redactor;
+    mcpc__strings tokens; /* to redact as well; see oauth/secret.h */
 
     struct mcpc__tool_policy *policy; /* for the three functions below */
 } mcpc__settings;

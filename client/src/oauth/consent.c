@@ -71,7 +71,7 @@ static mcpc__visit on_visit(void *user, mcps_str query)
         explain_denial(flow, query);
         return MCPC__VISIT_FAILED;
     }
-    mcps_redactor_add(flow->settings->redactor, mcpc__str(&flow->code));
+    mcpc__hide_token(&flow->settings->tokens, mcpc__str(&flow->code));
     mcpc__flow_leave_user(flow);
     mcpc__flow_next(flow);
     return MCPC__VISIT_GRANTED;

@@ -30,7 +30,7 @@ typedef void (*mcpc__reply_fn)(mcpc__flow *flow, const mcpc__reply *reply);
 
 struct mcpc__flow {
     mcpc_client *client;
-    const mcpc__settings *settings;
+    mcpc__settings *settings;
     const mcpc__oauth_options *options;
     mcpc__store *store;
     mcpc__goal goal;

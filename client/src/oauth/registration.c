@@ -1,6 +1,7 @@
 /* Who we are to the issuer: a configured client, a metadata document, or a registration of our own
  * (RFC 7591). */
 #include "oauth/endpoint.h"
+#include "oauth/secret.h"
 #include "oauth/words.h"
 
 #include <stdlib.h>
@@ -89,7 +90,7 @@ static void on_registered(mcpc__flow *flow, const mcpc__reply *reply)
     else if (!method.size)
         method = mcps_cstr(flow->options->auth_method ? flow->options->auth_method
                                                       : secret_method(flow));
-    mcps_redactor_add(flow->settings->redactor, secret);
+    mcpc__hide_token(&flow->settings->tokens, secret);
     mcpc__grant_set(grant, &grant->client_id, id);
     mcpc__grant_set(grant, &grant->client_secret, secret);
     mcpc__grant_set(grant, &grant->client_scope, mcpc__string_at(reply->body, "scope"));

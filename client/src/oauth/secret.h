@@ -1,4 +1,4 @@
-/* Values that nobody may guess. */
+/* Values that nobody may guess, or see. */
 #ifndef MCPC_OAUTH_SECRET_H
 #define MCPC_OAUTH_SECRET_H
 
@@ -9,5 +9,10 @@ bool mcpc__put_random(mcpc__buf *buf, size_t size);
 
 /* Its time does not tell where they differ. */
 bool mcpc__same_secret(mcps_str a, mcps_str b);
+
+/* Adds to those that are to be redacted. A redactor forgets nothing, and a server may get a new
+ * token every few minutes for months, so only the latest are kept. */
+void mcpc__hide_token(mcpc__strings *tokens, mcps_str token);
+void mcpc__put_without_tokens(mcpc__buf *buf, const mcpc__strings *tokens, mcps_str text);
 
 #endif

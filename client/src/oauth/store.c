@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/files.h"
+#include "oauth/secret.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -45,8 +46,8 @@ static char *path_in(const char *state_dir, const mcpc__store *store)
 
     mcpc__putf(&path, "%s/" FOLDER "/", state_dir);
     put_stem(&path, store->settings);
-    mcpc__putj(&key, "[%s,%s,%s,%b]", store->options->issuer, oauth->client_id, oauth->scope,
-               store->options->is_machine);
+    mcpc__putj(&key, "[%s,%s,%s,%b,%b]", store->options->issuer, oauth->client_id, oauth->scope,
+               store->options->is_machine, store->options->private_key != NULL);
     put_hash(&path, &key);
     mcpc__puts(&path, ".json");
     return mcpc__take(&path);
@@ -62,17 +63,11 @@ static const char *path_of(mcpc__store *store)
     return store->path;
 }
 
-static void hide_if_new(mcpc__store *store, const char *old, const char *secret)
-{
-    if (!mcpc__same(mcps_cstr(old), mcps_cstr(secret)))
-        mcps_redactor_add(store->settings->redactor, mcps_cstr(secret));
-}
-
 static void adopt(mcpc__store *store, mcpc__grant *grant)
 {
-    hide_if_new(store, store->grant.access_token, grant->access_token);
-    hide_if_new(store, store->grant.refresh_token, grant->refresh_token);
-    hide_if_new(store, store->grant.client_secret, grant->client_secret);
+    mcpc__hide_token(&store->settings->tokens, mcps_cstr(grant->access_token));
+    mcpc__hide_token(&store->settings->tokens, mcps_cstr(grant->refresh_token));
+    mcpc__hide_token(&store->settings->tokens, mcps_cstr(grant->client_secret));
     if (!mcpc__same(mcps_cstr(store->grant.access_token), mcps_cstr(grant->access_token)))
         store->generation++;
     mcpc__grant_dispose(&store->grant);

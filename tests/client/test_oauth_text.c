@@ -1,0 +1,70 @@
+/* Reading a challenge, and keeping tokens out of text. */
+#include "base/list.h"
+#include "oauth/challenge.h"
+#include "oauth/secret.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include <cmocka.h>
+
+static void only_the_bearer_challenge_is_read(void **state)
+{
+    /* A header, and then "is it Bearer, lacks scope|scope|metadata". */
+    static const char *const examples[][2] = {
+        {"", "00||"},
+        {"bearer", "10||"},
+        {"Basic realm=\"Bearer scope=no\"", "00||"},
+        {"Basic Bearer", "00||"},
+        {"Bearer Scope = \"a b\",error=insufficient_scope", "11|a b|"},
+        {"Bearer realm=\"x\" scope=\"a\"", "10|a|"},
+        {"Bearer resource_metadata=http://localhost/m?a=b, scope=a", "10|a|http://localhost/m?a=b"},
+        {"Negotiate YWI=, Bearer scope=\"a\"", "10|a|"},
+        {"DPoP scope=\"no\", Bearer realm=\"\\\", scope=\\\"no\", Basic scope=\"no\"", "10||"},
+        {"Bearer error_description=\"insufficient_scope\", other_scope=no", "10||"},
+        {"Bearer scope=\"cut sho", "10||"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < MCPC__COUNT(examples); i++) {
+        mcpc__challenge found;
+        char shown[100];
+
+        assert_true(mcpc__read_challenge(&found, mcps_cstr(examples[i][0])));
+        snprintf(shown, sizeof shown, "%d%d|%s|%s", found.is_bearer, found.lacks_scope,
+                 mcpc__str(&found.scope).data, mcpc__str(&found.resource_metadata).data);
+        assert_string_equal(shown, examples[i][1]);
+        mcpc__challenge_dispose(&found);
+    }
+}
+
+static void the_latest_tokens_are_hidden_and_no_more_are_kept(void **state)
+{
+    mcpc__strings tokens = {0};
+    mcpc__buf text = {0};
+
+    (void)state;
+    for (int i = 0; i < 1000; i++) {
+        char token[20];
+
+        snprintf(token, sizeof token, "access%03d", i);
+        mcpc__hide_token(&tokens, mcps_cstr(token));
+        mcpc__hide_token(&tokens, mcps_cstr("998-refresh"));
+    }
+    assert_int_equal(tokens.count, 64);
+    mcpc__put_without_tokens(&text, &tokens, mcps_cstr("access001 access998-refresh, access999"));
+    assert_string_equal(text.data, "access001 [REDACTED], [REDACTED]");
+    mcpc__strings_dispose(&tokens);
+    mcpc__buf_dispose(&text);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_the_bearer_challenge_is_read),
+        cmocka_unit_test(the_latest_tokens_are_hidden_and_no_more_are_kept),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
