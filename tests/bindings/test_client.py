@@ -195,11 +195,14 @@ def test_callbacks_may_use_the_client_and_bad_answers_refuse(scripted):
 
 
 def test_log_lines_go_to_logging(scripted, caplog):
-    caplog.set_level(logging.INFO, "mcpschema")
+    caplog.set_level(logging.ERROR, "mcpschema")
     with client_of(scripted) as client:
         client.discover()
         scripted.channel.notify("notifications/message", {"level": "error", "data": "100%s full"})
         until(lambda: "100%s full" in caplog.text)
+    assert (
+        caplog.messages[-1].startswith("server 's': ") and caplog.records[-1].levelname == "ERROR"
+    )
 
 
 def test_closing_ends_calls_and_withdraws_questions(scripted):

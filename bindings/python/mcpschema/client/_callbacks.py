@@ -49,7 +49,8 @@ class Question:
 
 def log_event(event: Event) -> None:
     if event.kind in _LEVELS:
-        LOGGER.log(_LEVELS[event.kind], "%s", event.text)
+        source = "" if event.server is None else f"server {event.server!r}: "
+        LOGGER.log(_LEVELS[event.kind], "%s%s", source, event.text)
 
 
 class Asking:
