@@ -39,6 +39,19 @@ mcpc_question *mcpc__ask(mcpc_client *client, mcpc_ask kind, const char *server,
                          void *user);
 void mcpc__withdraw(mcpc_question *question);
 
+/* The key under which a stateless server put the question in `inputRequests`; otherwise NULL. */
+const char *mcpc__question_key(const mcpc_question *question);
+void mcpc__set_question_key(mcpc_question *question, mcps_str key);
+
+/* Keeps a capability from a stateless server for this one request. Only before its start. */
+void mcpc__withhold(mcpc_request *request, mcpc_ask kind);
+
+/* Borrowed; NULL if there is no such server. */
+mcpc__settings *mcpc__settings_of(mcpc_client *client, const char *name);
+
+/* Adds NAME=VALUE to the variables that servers may inherit. False without memory. */
+bool mcpc__put_environment(mcpc_client *client, const char *variable);
+
 /* For tests, from any thread. A frozen clock moves only when it is advanced, and then fires each
  * timer at its own time. The grace that a stopping process gets is always real time. */
 void mcpc__freeze_clock(mcpc_client *client);

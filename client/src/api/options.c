@@ -178,3 +178,9 @@ void mcpc_request_on_progress(mcpc_request *request, mcpc_progress_fn callback, 
     request->on_progress = callback;
     request->progress_user = user;
 }
+
+void mcpc__withhold(mcpc_request *request, mcpc_ask kind)
+{
+    if (request)
+        request->withheld |= 1U << kind;
+}

@@ -8,6 +8,7 @@ struct mcpc_question {
     mcpc_client *client;
     mcpc_ask kind;
     char *server;
+    char *key;
     mcps_doc *params;
     mcpc_request *cause;
     mcpc__answered_fn answered; /* NULL once the runtime wants no answer */
@@ -31,6 +32,7 @@ static void free_question(mcpc_question *question)
     mcpc_request_free(question->cause);
     mcpc__client_release(question->client);
     free(question->server);
+    free(question->key);
     free(question->reason);
     free(question);
 }
@@ -116,6 +118,16 @@ const char *mcpc_question_server(const mcpc_question *question)
 const mcps_value *mcpc_question_params(const mcpc_question *question)
 {
     return mcps_doc_root(question->params);
+}
+
+const char *mcpc__question_key(const mcpc_question *question)
+{
+    return question->key;
+}
+
+void mcpc__set_question_key(mcpc_question *question, mcps_str key)
+{
+    question->key = mcpc__copy(key);
 }
 
 void *mcpc_question_cause(const mcpc_question *question)

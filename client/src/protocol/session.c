@@ -17,13 +17,15 @@ static bool transmit(mcpc__session *session, mcpc__buf *text, mcpc__outgoing mes
     return is_sent;
 }
 
-static void put_meta(mcpc__buf *text, const mcpc__session *session, const mcps_value *meta,
+static void put_meta(mcpc__buf *text, const mcpc__session *session, const mcpc__query *query,
                      int64_t progress_token)
 {
     /* A caller's copies of these would describe another connection. */
     static const char *const ours[] = {"progressToken", MCPC__META "protocolVersion",
                                        MCPC__META "clientCapabilities", MCPC__META "clientInfo",
                                        NULL};
+    const char *capabilities = query->capabilities ? query->capabilities : session->capabilities;
+    const mcps_value *meta = query->meta;
 
     if (!session->is_stateless && !mcps_count(meta) && !progress_token)
         return;
@@ -33,7 +35,7 @@ static void put_meta(mcpc__buf *text, const mcpc__session *session, const mcps_v
         mcpc__putj(text, "%,%s:%d", ours[0], progress_token);
     if (session->is_stateless)
         mcpc__putj(text, "%,%s:%s,%s:%r,%s:%r", ours[1], session->revision, ours[2],
-                   mcps_cstr(session->capabilities), ours[3], mcps_cstr(session->client_info));
+                   mcps_cstr(capabilities), ours[3], mcps_cstr(session->client_info));
     if (session->is_stateless && session->wants_logs && !mcps_get(meta, MCPC__META "logLevel"))
         mcpc__putj(text, ",'" MCPC__META "logLevel':'info'");
     mcpc__putc(text, '}');
@@ -56,7 +58,7 @@ bool mcpc__session_ask(mcpc__session *session, mcpc__exchange *exchange, const m
 
     mcpc__putj(&text, "{'jsonrpc':'2.0','id':%d,'method':%s,'params':{%r", id, query->method,
                query->members);
-    put_meta(&text, session, query->meta, exchange->progress ? id : 0);
+    put_meta(&text, session, query, exchange->progress ? id : 0);
     mcpc__puts(&text, "}}");
     if (!transmit(session, &text,
                   (mcpc__outgoing){.id = id, .method = query->method, .headers = query->headers}))

@@ -85,7 +85,8 @@ typedef struct mcpc__query {
     mcps_str members;       /* of `params`, as JSON without the braces, and without `_meta` */
     const mcps_value *meta; /* may be NULL, as may the next */
     const mcpc__strings *headers;
-    int64_t timeout; /* 0 for none */
+    int64_t timeout;          /* 0 for none */
+    const char *capabilities; /* in place of a stateless session's own; may be NULL */
 } mcpc__query;
 
 /* After true, `done` runs once, later, unless the exchange is abandoned. False without memory. */

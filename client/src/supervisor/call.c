@@ -21,6 +21,7 @@ static void stop_call(void *work)
     mcpc__listing_dispose(&call->listing);
     mcpc__drop_round(&call->round);
     mcpc__buf_dispose(&call->members);
+    mcpc__buf_dispose(&call->capabilities);
     mcpc__strings_dispose(&call->headers);
     mcps_doc_release(call->restored);
     mcpc__take_turns_soon(call->server);
@@ -281,11 +282,13 @@ void mcpc__send_call(mcpc__call *call)
     put_members(&call->members, call);
     if (call->server->settings->transport != MCPC__STDIO)
         add_headers(call);
+    if (session->is_stateless && request->withheld && !call->capabilities.size)
+        mcpc__put_capabilities(&call->capabilities, &call->server->peer, request->withheld);
 
     mcpc__query query = {call->method, mcpc__str(&call->members),
                          request->meta ? mcps_doc_root(request->meta) : mcps_get(params, "_meta"),
-                         &call->headers};
-    bool is_sent = !call->members.failed && !call->headers.failed;
+                         &call->headers, .capabilities = call->capabilities.data};
+    bool is_sent = !call->members.failed && !call->headers.failed && !call->capabilities.failed;
     if (is_sent && mcpc__list_key(call->method) && !mcpc__is_given(mcps_get(params, "cursor"))) {
         mcpc__listing_dispose(&call->listing);
         call->listing = (mcpc__listing){query, on_listed, call};

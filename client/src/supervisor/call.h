@@ -7,14 +7,22 @@
 #include "supervisor/server.h"
 #include "supervisor/service.h"
 
+/* One of the inputs that a round is waiting for. */
+typedef struct mcpc__input {
+    struct mcpc__call *call;
+    const mcps_value *key;
+    mcpc__service *service; /* NULL while the place is free */
+} mcpc__input;
+
 /* The answers to one `input_required` result. */
 typedef struct mcpc__round {
     unsigned number;
     mcps_doc *doc;
     const mcps_value *result;
+    size_t asked;
     size_t answered;
-    mcpc__service *service;
-    mcpc__buf members; /* to add to the params when the request is repeated */
+    mcpc__input inputs[4]; /* asked side by side */
+    mcpc__buf members;     /* to add to the params when the request is repeated */
 } mcpc__round;
 
 /* Freed when its request ends, so nothing may touch it after mcpc__end() or mcpc__succeed(). */
@@ -38,6 +46,7 @@ typedef struct mcpc__call {
     mcpc__exchange exchange;
     mcpc__listing listing;
     mcpc__buf members;
+    mcpc__buf capabilities; /* empty unless the request withholds some */
     mcpc__strings headers;
     mcpc__round round;
 } mcpc__call;
@@ -53,6 +62,9 @@ bool mcpc__pass_gate(mcpc__call *call);
 void mcpc__strike(mcpc__call *call);
 
 void mcpc__enqueue(mcpc__call *call);
+
+/* Puts a call at the head of the queue. */
+void mcpc__take_next_turn(mcpc__call *call);
 
 /* Puts a call that may be sent again back at the head of the queue. */
 void mcpc__requeue(mcpc__call *call);

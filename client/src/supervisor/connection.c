@@ -275,7 +275,7 @@ mcpc__connection *mcpc__connect(mcpc__peer *peer, const mcpc__connection_owner *
     self->owner = owner;
     self->user = user;
     self->offers_roots = mcpc__can_ask(client, MCPC_ASK_ROOTS);
-    mcpc__put_capabilities(&self->capabilities, peer);
+    mcpc__put_capabilities(&self->capabilities, peer, 0);
     mcpc__putj(&self->client_info, "{'name':%s,'version':%s}",
                host->client_name ? host->client_name : "mcp-client",
                host->client_version ? host->client_version : mcps_version());

@@ -27,7 +27,7 @@ static void on_deadline(void *user)
     mcpc__call *call = user;
     mcpc__server *server = call->server;
     mcpc__timers *timers = &server->client->timers;
-    bool is_under_way = mcpc__is_open(&call->exchange) || call->round.service;
+    bool is_under_way = mcpc__is_open(&call->exchange) || call->round.answered < call->round.asked;
 
     /* The server is waiting for our side, and that wait has a limit of its own. */
     if (is_under_way && !call->request->timeout &&
@@ -122,14 +122,19 @@ void mcpc__enqueue(mcpc__call *call)
     }
 }
 
+void mcpc__take_next_turn(mcpc__call *call)
+{
+    mcpc__unlink(&call->link);
+    mcpc__prepend(&call->server->waiting, &call->link);
+    mcpc__take_turns_soon(call->server);
+}
+
 void mcpc__requeue(mcpc__call *call)
 {
     call->was_repeated = true;
-    mcpc__unlink(&call->link);
-    mcpc__prepend(&call->server->waiting, &call->link);
     mcpc__timer_stop(&call->deadline);
     start_deadline(call);
-    mcpc__take_turns_soon(call->server);
+    mcpc__take_next_turn(call);
 }
 
 void mcpc__on_start_failed(mcpc__server *server)

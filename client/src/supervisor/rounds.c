@@ -5,7 +5,8 @@ enum { MAX_ROUNDS = 32 };
 
 void mcpc__drop_round(mcpc__round *round)
 {
-    mcpc__service_cancel(round->service);
+    for (size_t i = 0; i < MCPC__COUNT(round->inputs); i++)
+        mcpc__service_cancel(round->inputs[i].service);
     mcps_doc_release(round->doc);
     mcpc__buf_dispose(&round->members);
     *round = (mcpc__round){.number = round->number};
@@ -30,7 +31,7 @@ static void send_again(mcpc__call *call)
     if (round->members.failed)
         mcpc__end_nomem(call->request);
     else if (server->state == MCPC__CONNECTED && server->connection->session.is_stateless)
-        mcpc__send_call(call);
+        mcpc__take_next_turn(call);
     else
         mcpc__end(call->request, MCPC_ERR_UNAVAILABLE,
                   "server `%s` went away while the input that it asked for was gathered",
@@ -41,32 +42,45 @@ static void go_on(mcpc__call *call);
 
 static void on_served(void *user, int64_t code, mcps_str text)
 {
-    mcpc__call *call = user;
+    mcpc__input *input = user;
+    mcpc__call *call = input->call;
     mcpc__round *round = &call->round;
 
-    round->service = NULL;
+    input->service = NULL;
     if (code) {
         mcpc__end(call->request, MCPC_ERR_DENIED,
                   "server `%s` asked for input that it cannot have: %.*s",
                   call->server->settings->name, MCPC__SHOW(text));
         return;
     }
-    if (round->answered == 0)
+    if (round->answered++ == 0)
         mcpc__putj(&round->members, "'inputResponses':{");
-    mcpc__putj(&round->members, "%,%v:%r", mcps_key_at(inputs_of(round), round->answered++), text);
+    mcpc__putj(&round->members, "%,%v:%r", input->key, text);
     go_on(call);
 }
 
 static void go_on(mcpc__call *call)
 {
     mcpc__round *round = &call->round;
-    const mcps_value *input = mcps_at(inputs_of(round), round->answered);
+    const mcps_value *inputs = inputs_of(round);
 
-    if (!input)
+    for (size_t i = 0; i < MCPC__COUNT(round->inputs) && round->asked < mcps_count(inputs); i++) {
+        mcpc__input *input = &round->inputs[i];
+
+        if (input->service)
+            continue;
+        *input = (mcpc__input){call, mcps_key_at(inputs, round->asked)};
+        input->service =
+            mcpc__serve(&call->server->peer, round->doc, mcps_at(inputs, round->asked++),
+                        call->request, on_served, input);
+        if (!input->service) {
+            mcpc__end_nomem(call->request);
+            return;
+        }
+        mcpc__name_service(input->service, mcps_text(input->key));
+    }
+    if (round->answered == mcps_count(inputs))
         send_again(call);
-    else if (!(round->service = mcpc__serve(&call->server->peer, round->doc, input, call->request,
-                                            on_served, call)))
-        mcpc__end_nomem(call->request);
 }
 
 void mcpc__begin_round(mcpc__call *call, const mcpc__reply *reply)
@@ -75,6 +89,9 @@ void mcpc__begin_round(mcpc__call *call, const mcpc__reply *reply)
     mcps_str type = mcpc__string_at(reply->result, "resultType");
     mcpc__round *round = &call->round;
 
+    /* The server is idle until the answers come, and they may never come. */
+    mcpc__unlink(&call->link);
+    mcpc__take_turns_soon(call->server);
     mcpc__drop_round(round);
     round->doc = mcps_doc_retain(reply->doc);
     round->result = reply->result;

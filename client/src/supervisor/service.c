@@ -26,18 +26,24 @@ static bool offers(const mcpc__peer *peer, mcpc_ask kind)
            (kind != MCPC_ASK_ELICITATION || settings->elicitation_enabled);
 }
 
-void mcpc__put_capabilities(mcpc__buf *json, const mcpc__peer *peer)
+void mcpc__put_capabilities(mcpc__buf *json, const mcpc__peer *peer, unsigned withheld)
 {
     mcpc__putc(json, '{');
-    if (offers(peer, MCPC_ASK_SAMPLING))
+    if (offers(peer, MCPC_ASK_SAMPLING) && !(withheld & 1U << MCPC_ASK_SAMPLING))
         mcpc__putj(json, "%,'sampling':{'tools':{}}");
-    if (offers(peer, MCPC_ASK_ELICITATION))
+    if (offers(peer, MCPC_ASK_ELICITATION) && !(withheld & 1U << MCPC_ASK_ELICITATION))
         mcpc__putj(json, "%,'elicitation':{'form':{}}");
-    if (offers(peer, MCPC_ASK_ROOTS))
+    if (offers(peer, MCPC_ASK_ROOTS) && !(withheld & 1U << MCPC_ASK_ROOTS))
         mcpc__putj(json, "%,'roots':{'listChanged':true}");
     if (peer->endpoint.auth && mcpc__auth_is_machine(peer->endpoint.auth))
         mcpc__putj(json, "%,'extensions':{'" MCPC__META "oauth-client-credentials':{}}");
     mcpc__putc(json, '}');
+}
+
+void mcpc__name_service(mcpc__service *service, mcps_str key)
+{
+    if (service->question)
+        mcpc__set_question_key(service->question, key);
 }
 
 void mcpc__service_cancel(mcpc__service *service)

@@ -9,13 +9,16 @@ typedef struct mcpc__service mcpc__service;
 /* `text` is the result's JSON if `code` is 0, and otherwise the message of a JSON-RPC error. */
 typedef void (*mcpc__served_fn)(void *user, int64_t code, mcps_str text);
 
-/* Writes the capabilities to declare, as a JSON object. */
-void mcpc__put_capabilities(mcpc__buf *json, const mcpc__peer *peer);
+/* Writes the capabilities to declare, as a JSON object. `withheld` is a request's. */
+void mcpc__put_capabilities(mcpc__buf *json, const mcpc__peer *peer, unsigned withheld);
 
 /* `request` has "method" and "params", and `doc` owns it. `done` runs once, later, unless the
  * service is cancelled first. NULL without memory. */
 mcpc__service *mcpc__serve(mcpc__peer *peer, mcps_doc *doc, const mcps_value *request,
                            mcpc_request *cause, mcpc__served_fn done, void *user);
+
+/* Gives its question, if it has one, the key that it came under. */
+void mcpc__name_service(mcpc__service *service, mcps_str key);
 
 /* NULL is ignored. */
 void mcpc__service_cancel(mcpc__service *service);

@@ -221,8 +221,10 @@ static void recycle_if_due(mcpc__server *server)
 void mcpc__keep_up(mcpc__server *server)
 {
     bool is_busy = mcpc__first(&server->active) || mcpc__is_refreshing(server);
+    /* A call that gathers input for a stateless server has no turn, but will be back. */
+    bool is_awaited = server->peer.open_questions && server->connection->session.is_stateless;
 
-    if (!is_busy)
+    if (!is_busy && !is_awaited)
         recycle_if_due(server);
     if (server->state != MCPC__CONNECTED)
         return;

@@ -8,7 +8,9 @@
 
 #define DEFAULT_PATH "/usr/local/bin:/usr/bin:/bin"
 
-static const char inherited[] = "PATH HOME USER LOGNAME LANG LC_ALL TERM SHELL TMPDIR";
+/* By the last, a gateway knows that it has come to start itself. */
+static const char inherited[] =
+    "PATH HOME USER LOGNAME LANG LC_ALL TERM SHELL TMPDIR MCP_CLIENT_GATEWAYS";
 
 /* What programs need on Windows, where names have no case. WSL passes some of them on. */
 static const char inherited_in_any_case[] =
@@ -73,6 +75,12 @@ static void build_environment(mcpc__strings *env, const mcpc_client *client,
         set_variable(env, strdup(secrets->items[i]));
     for (size_t i = 0; i < settings->env.count; i++)
         set_variable(env, strdup(settings->env.items[i]));
+}
+
+bool mcpc__put_environment(mcpc_client *client, const char *variable)
+{
+    set_variable(&client->environment, strdup(variable));
+    return !client->environment.failed;
 }
 
 static const char *search_path(const mcpc__strings *env)
