@@ -33,11 +33,15 @@ target_include_directories(mcpclient_internal INTERFACE src)
 target_compile_definitions(mcpclient_internal INTERFACE _GNU_SOURCE)
 target_link_libraries(mcpclient_internal INTERFACE mcpclient_static ${dependencies})
 
-file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c gateway/*.c)
+file(GLOB gateway_sources CONFIGURE_DEPENDS gateway/*.c)
+add_library(mcpgateway STATIC ${gateway_sources})
+target_include_directories(mcpgateway PUBLIC .)
+target_link_libraries(mcpgateway PUBLIC mcpclient_internal deps::microhttpd)
+
+file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
   add_executable(mcp-client ${program_sources})
-  target_include_directories(mcp-client PRIVATE .)
-  target_link_libraries(mcp-client PRIVATE mcpclient_internal deps::microhttpd)
+  target_link_libraries(mcp-client PRIVATE mcpgateway)
   add_dependencies(mcp-client mcp-watchdog)
 endif()
 

@@ -6,7 +6,7 @@
 
 static const cli_command *const commands[] = {
     &cli_list,    &cli_status, &cli_capture, &cli_call,   &cli_resources, &cli_read,
-    &cli_prompts, &cli_prompt, &cli_login,   &cli_logout, NULL,
+    &cli_prompts, &cli_prompt, &cli_login,   &cli_logout, &cli_serve,     NULL,
 };
 
 static const char common_help[] =

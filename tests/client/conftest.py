@@ -7,7 +7,8 @@ import pytest
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path += [str(TESTS), str(TESTS / "python")]
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "gateway_host")
 
+from gateway_host import serve, stage  # noqa: E402, F401
 from harness.fixtures import *  # noqa: E402, F403
 from python.conftest import pytest_sessionfinish, scratch_folder  # noqa: E402, F401

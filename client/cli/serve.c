@@ -1,0 +1,137 @@
+/* mcp-client serve: the gateway. */
+#include "cli.h"
+
+#include "base/timers.h"
+#include "gateway/gateway.h"
+
+#include <string.h>
+
+enum { LONGEST_NAME = 128, USUAL_NAME = 64, LAST_PORT = 65535 };
+
+#define USUAL_WAIT 8
+#define USUAL_SESSION_TIMEOUT 1800
+#define DAY 86400
+
+typedef struct range {
+    double least;
+    double most;
+    bool is_whole;
+} range;
+
+/* Leaves `*out` alone if the option was not given. False after a usage error. */
+static bool read_number(cli *c, const char *option, range allowed, double *out)
+{
+    const char *text = cli_value(c, option);
+
+    if (!text || (mcpc__read_number(mcps_cstr(text), out) && *out >= allowed.least &&
+                  *out <= allowed.most && (!allowed.is_whole || *out == (double)(int)*out)))
+        return true;
+    cli_usage_error(c, "%s takes a %snumber from %g to %g", option,
+                    allowed.is_whole ? "whole " : "", allowed.least, allowed.most);
+    return false;
+}
+
+static bool options_agree(cli *c)
+{
+    static const char *const for_http[] = {"--token-file", "--no-token", "--session-timeout"};
+    const char *config;
+
+    if (cli_value(c, "--token-file") && cli_value(c, "--no-token")) {
+        cli_usage_error(c, "--token-file and --no-token exclude each other");
+        return false;
+    }
+    if (cli_value(c, "--http"))
+        return true;
+    for (size_t i = 0; i < MCPC__COUNT(for_http); i++) {
+        if (cli_value(c, for_http[i])) {
+            cli_usage_error(c, "%s needs --http", for_http[i]);
+            return false;
+        }
+    }
+    for (size_t cursor = 0; (config = cli_next(c, "--config", &cursor)) != NULL;) {
+        if (strcmp(config, "-") == 0) {
+            cli_usage_error(c, "standard input is the host's, so it cannot hold the config");
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_options(cli *c, mcpg_options *options)
+{
+    double port = 0, max_name = USUAL_NAME, wait = USUAL_WAIT, timeout = USUAL_SESSION_TIMEOUT;
+
+    if (!cli_target(c) || !options_agree(c) ||
+        !read_number(c, "--http", (range){0, LAST_PORT, true}, &port) ||
+        !read_number(c, "--max-name", (range){MCPG_SHORTEST_NAME, LONGEST_NAME, true}, &max_name) ||
+        !read_number(c, "--wait", (range){0, DAY}, &wait) ||
+        !read_number(c, "--session-timeout", (range){0.1, 7 * DAY}, &timeout))
+        return false;
+    *options = (mcpg_options){
+        .config_is_default = !cli_value(c, "--config"),
+        .target = cli_value(c, "--target"),
+        .has_no_prefix = cli_value(c, "--no-prefix"),
+        .max_name = (size_t)max_name,
+        .wait = mcpc__from_seconds(wait),
+        .call_log = cli_value(c, "--call-log"),
+        .log_level = c->is_verbose ? MCPC_EVENT_DEBUG : MCPC_EVENT_WARNING,
+        .uses_http = cli_value(c, "--http"),
+        .port = (int)port,
+        .needs_no_token = cli_value(c, "--no-token"),
+        .token_file = cli_value(c, "--token-file"),
+        .session_timeout = mcpc__from_seconds(timeout),
+    };
+    return true;
+}
+
+static void run_serve(cli *c)
+{
+    mcpg_service *service;
+    mcpg_options options;
+
+    c->shows_transitions = true;
+    if (!read_options(c, &options) || !cli_load(c, NULL))
+        return;
+    if (mcpg_serve(&service, c->client, &options, cli_wake) != MCPC_OK) {
+        cli_say(c, CLI_CANNOT_RUN, "%s", mcpc_last_error());
+        return;
+    }
+    while (!cli_signal() && !mcpg_has_ended(service))
+        cli_sleep(-1);
+
+    const char *fault = mcpg_finish(service);
+    if (fault)
+        cli_say(c, CLI_FAILED, "%s", fault);
+}
+
+const cli_command cli_serve = {
+    .name = "serve",
+    .run = run_serve,
+    .options = (const cli_option[]){{"--target", true},
+                                    {"--no-prefix"},
+                                    {"--max-name", true},
+                                    {"--wait", true},
+                                    {"--call-log", true},
+                                    {"--http", true},
+                                    {"--token-file", true},
+                                    {"--no-token"},
+                                    {"--session-timeout", true},
+                                    {0}},
+    .operands = "",
+    .summary = "be one MCP server in front of all those in the config",
+    .help =
+        "Serves a host on standard input and output, or many hosts over HTTP. Tools and prompts\n"
+        "appear as SERVER__NAME.\n"
+        "\n"
+        "  --target TARGET      give the schemas this form, and map calls back; by default they\n"
+        "                       get only edits that lose nothing\n"
+        "  --no-prefix          leave the server's name out wherever names stay distinct\n"
+        "  --max-name N         shorten names to N characters (default 64)\n"
+        "  --wait SECONDS       how long a listing waits for a slow server (default 8)\n"
+        "  --call-log FILE      append a line of JSON for each call, without values\n"
+        "  --http PORT          serve http://127.0.0.1:PORT/mcp; 0 picks a port\n"
+        "  --token-file FILE    the bearer token; made if it is missing. By default it is\n"
+        "                       $MCP_CLIENT_GATEWAY_TOKEN, or else in the state directory\n"
+        "  --no-token           let every local user call\n"
+        "  --session-timeout S  end a session that is idle for this long (default 1800)\n",
+};

@@ -1,0 +1,107 @@
+/* A gateway's life, and the runtime's events. */
+#include "base/files.h"
+#include "gateway/notices.h"
+#include "gateway/relay.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static void on_notification(mcpg_server *server, mcps_str method, const mcps_value *params)
+{
+    if (mcpc__is(method, "notifications/message"))
+        mcpg_on_server_log(server, params);
+    else if (mcpc__is(method, "notifications/resources/updated"))
+        mcpg_on_resource_updated(server, mcpc__string_at(params, "uri"));
+    else if (mcpc__is(method, "notifications/prompts/list_changed"))
+        mcpg_on_list_changed(server, 1U << MCPG_PROMPTS);
+    else if (mcpc__is(method, "notifications/resources/list_changed"))
+        mcpg_on_list_changed(server, 1U << MCPG_RESOURCES | 1U << MCPG_TEMPLATES);
+}
+
+static void on_event(void *user, mcpc_event event, const char *name, const char *text,
+                     const mcps_value *data)
+{
+    mcpg_gateway *gateway = user;
+    mcpg_server *server = mcpg_server_named(gateway, mcps_cstr(name));
+
+    if (event == MCPC_EVENT_TOOLS_CHANGED) {
+        mcpg_on_tools_changed(gateway);
+    } else if (event == MCPC_EVENT_NOTIFICATION && server) {
+        on_notification(server, mcps_cstr(text), data);
+    } else if (event == MCPC_EVENT_STATE && server) {
+        server->has_new_session |= strcmp(text, "connected") == 0;
+        mcpg_review_soon(gateway);
+    } else if (event <= MCPC_EVENT_ERROR && !data) {
+        /* A failed first attempt shows only as a log line. A server's own logs go to the host. */
+        if (!gateway->is_settled)
+            mcpg_review_soon(gateway);
+        if (event >= gateway->options->log_level)
+            mcpg_note(name, "%s", text);
+    }
+}
+
+mcpc_status mcpg_open(mcpg_gateway *gateway, mcpc__failure *failure)
+{
+    const char *call_log = gateway->options->call_log;
+    int error = 0;
+
+    gateway->timers = mcpc__timers_of(gateway->client);
+    gateway->call_log = -1;
+    gateway->holds = 1;
+    if (call_log)
+        error = mcpc__open_private(&gateway->call_log, call_log, O_WRONLY | O_APPEND | O_NONBLOCK);
+    if (error)
+        return mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot write to %s: %s", call_log,
+                          strerror(error));
+
+    mcpc_status status = mcpg_servers_open(gateway, failure);
+    if (status == MCPC_OK)
+        mcpc_on_event(gateway->client, on_event, gateway);
+    return status;
+}
+
+void mcpg_stop(mcpg_gateway *gateway)
+{
+    gateway->is_stopping = true;
+    mcpc_on_event(gateway->client, NULL, NULL);
+    mcpg_rounds_stop(gateway);
+    mcpg_questions_stop(gateway);
+    mcpg_discovery_stop(gateway);
+    MCPG_EACH_SERVER (server, gateway)
+        mcpg_drop_listings(server);
+    mcpc__timer_stop(&gateway->tools_timer);
+    mcpc__timer_stop(&gateway->notice_timer);
+    mcpg_release(gateway);
+}
+
+void mcpg_dispose(mcpg_gateway *gateway)
+{
+    mcpg_tools_free(gateway->tools);
+    mcpg_prompts_free(gateway->prompts);
+    mcpg_forget_links(gateway);
+    mcpg_servers_dispose(gateway);
+    if (gateway->call_log >= 0)
+        close(gateway->call_log);
+}
+
+void mcpg_hold(mcpg_gateway *gateway)
+{
+    gateway->holds++;
+}
+
+void mcpg_release(mcpg_gateway *gateway)
+{
+    if (--gateway->holds == 0)
+        gateway->on_stopped(gateway->user);
+}
+
+bool mcpg_start(mcpg_gateway *gateway, mcpc_request *request, mcpc_done_fn done, void *user)
+{
+    if (gateway->is_stopping || mcpc_start(request, done, user) != MCPC_OK) {
+        mcpc_request_free(request);
+        return false;
+    }
+    mcpg_hold(gateway);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* One MCP server in front of all those of a client. */
+#ifndef MCPG_GATEWAY_H
+#define MCPG_GATEWAY_H
+
+#include "base/failure.h"
+
+#define MCPG_SHORTEST_NAME 12
+
+/* Durations are in milliseconds. */
+typedef struct mcpg_options {
+    bool config_is_default; /* no config was named */
+    const char *target;     /* NULL for exact edits alone */
+    bool has_no_prefix;
+    size_t max_name;
+    int64_t wait;         /* the longest that a listing waits for a server */
+    const char *call_log; /* may be NULL */
+    mcpc_event log_level;
+
+    bool uses_http;
+    int port; /* 0 for any free one */
+    bool needs_no_token;
+    const char *token_file; /* NULL for the environment's token, or else the state directory's */
+    int64_t session_timeout;
+} mcpg_options;
+
+typedef struct mcpg_service mcpg_service;
+
+/* Starts to serve the client's servers, from its runtime thread. `on_end` runs there if the host
+ * goes away. After a failure, `*out` is NULL and mcpc_last_error() says why. */
+mcpc_status mcpg_serve(mcpg_service **out, mcpc_client *client, const mcpg_options *options,
+                       void (*on_end)(void));
+
+bool mcpg_has_ended(const mcpg_service *service);
+
+/* Stops and frees a service. Returns why it ended early, as static text; NULL if nothing failed. */
+const char *mcpg_finish(mcpg_service *service);
+
+#endif

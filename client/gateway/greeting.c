@@ -1,0 +1,74 @@
+/* `initialize` and `server/discover`. */
+#include "gateway/relay.h"
+
+void mcpg_put_server_info(mcpc__buf *json, const mcpg_gateway *gateway)
+{
+    mcpc__putf(json, "{\"name\":\"" MCPG_NAME "\",\"version\":\"%s+%s\"}", mcps_version(),
+               gateway->id);
+}
+
+static void put_instructions(mcpc__buf *json, mcpg_gateway *gateway)
+{
+    mcpc__buf text = {0};
+
+    MCPG_EACH_SERVER (server, gateway) {
+        mcps_str own = mcpc__trim(mcpc__string_at(mcpg_row_of(server), "instructions"));
+
+        if (!own.size)
+            continue;
+        mcpc__putf(&text, "%s# Instructions from the server %s\n\n", text.size ? "\n\n" : "",
+                   server->name);
+        mcpc__put(&text, own);
+    }
+    if (text.size)
+        mcpc__putj(json, ",'instructions':%S", mcpc__str(&text));
+    json->failed |= text.failed;
+    mcpc__buf_dispose(&text);
+}
+
+/* Everything is declared, because a server that has it may come later. */
+static void put_offer(mcpc__buf *json, mcpg_gateway *gateway)
+{
+    mcpc__putj(json, "%,'capabilities':{'tools':{'listChanged':true},"
+                     "'prompts':{'listChanged':true},"
+                     "'resources':{'listChanged':true,'subscribe':true},"
+                     "'completions':{},'logging':{}}");
+    put_instructions(json, gateway);
+}
+
+void mcpg_serve_initialize(mcpg_exchange *exchange)
+{
+    mcpg_host *host = exchange->host;
+    const char *revision =
+        mcpg_handshake_revision(mcpc__string_at(exchange->params, "protocolVersion"));
+    mcpc__buf reply = {0};
+
+    if (!exchange->gateway->may_greet) {
+        mcpg_wait(exchange);
+        return;
+    }
+    mcpg_begin_result(&reply, exchange);
+    mcpc__putj(&reply,
+               "'protocolVersion':%s,'serverInfo':", revision ? revision : MCPC__NEWEST_HANDSHAKE);
+    mcpg_put_server_info(&reply, exchange->gateway);
+    put_offer(&reply, exchange->gateway);
+    mcpg_end_result(&reply, exchange, NULL);
+    host->has_session = true;
+    host->listener.wanted = 1U << MCPG_TOOLS | 1U << MCPG_PROMPTS | 1U << MCPG_RESOURCES;
+    mcpg_send_held_asks(host);
+}
+
+void mcpg_serve_discover(mcpg_exchange *exchange)
+{
+    mcpc__buf reply = {0};
+
+    if (!exchange->gateway->may_greet) {
+        mcpg_wait(exchange);
+        return;
+    }
+    mcpg_begin_result(&reply, exchange);
+    mcpc__putj(&reply, "'supportedVersions':");
+    mcpg_put_revisions(&reply);
+    put_offer(&reply, exchange->gateway);
+    mcpg_end_result(&reply, exchange, NULL);
+}

@@ -1,0 +1,61 @@
+/* The files in which a lazy server's prompts, resources and templates are remembered. */
+#include "base/files.h"
+#include "gateway/catalog.h"
+
+#include <stdlib.h>
+
+#define FORMAT_VERSION "1"
+
+/* NULL if nothing is kept for this server. */
+static char *path_of(const mcpg_listing *listing)
+{
+    static const char *const names[MCPG_KINDS] = {"tools", "prompts", "resources", "templates"};
+    const mcpc__settings *settings = listing->server->settings;
+    const char *cache_dir = mcpc__host_of(listing->server->gateway->client)->cache_dir;
+    mcpc__buf path = {0};
+
+    if (!cache_dir || !settings->lazy)
+        return NULL;
+    mcpc__putf(&path, "%s/listings/", cache_dir);
+    mcpc__put_file_name(&path, settings->name);
+    mcpc__putf(&path, "-%.16s.%s.json", settings->cache_key, names[listing->kind]);
+    return mcpc__take(&path);
+}
+
+mcps_doc *mcpg_recall_listing(const mcpg_listing *listing)
+{
+    char *path = path_of(listing);
+    mcpc__buf text = {0}, json = {0};
+    mcps_doc *file = NULL, *rows = NULL;
+
+    if (path && mcpc__read_file(&text, path, MCPS_MAX_DUMP_BYTES) == 0)
+        file = mcpc__read_object(mcpc__str(&text), NULL);
+
+    const mcps_value *root = file ? mcps_doc_root(file) : NULL;
+    if (mcpc__is(mcps_spelling(mcps_get(root, "version")), FORMAT_VERSION) &&
+        mcpc__is_array(mcps_get(root, "rows"))) {
+        mcpc__putj(&json, "%v", mcps_get(root, "rows"));
+        rows = mcpc__take_doc(&json);
+    }
+    mcps_doc_release(file);
+    mcpc__buf_dispose(&text);
+    free(path);
+    return rows;
+}
+
+void mcpg_store_listing(const mcpg_listing *listing)
+{
+    char *path = path_of(listing);
+    mcpc__buf json = {0}, old = {0};
+
+    if (!path)
+        return;
+    mcpc__putj(&json, "{'version':" FORMAT_VERSION ",'rows':%v}\n", mcps_doc_root(listing->rows));
+    mcpc__read_file(&old, path, json.size);
+    /* If this fails, the next process starts the server to list them. */
+    if (!json.failed && !mcpc__same(mcpc__str(&old), mcpc__str(&json)))
+        mcpc__replace_file(path, mcpc__str(&json));
+    mcpc__buf_dispose(&json);
+    mcpc__buf_dispose(&old);
+    free(path);
+}

@@ -1,0 +1,108 @@
+/* The servers' log messages, for the hosts that want them. */
+#include "gateway/notices.h"
+#include "gateway/relay.h"
+
+static const char *const levels[] = {NULL,    "debug",    "info",  "notice",   "warning",
+                                     "error", "critical", "alert", "emergency"};
+
+static int level_named(mcps_str name)
+{
+    for (int level = 1; level < (int)MCPC__COUNT(levels); level++)
+        if (mcpc__is(name, levels[level]))
+            return level;
+    return MCPG_NO_LEVEL;
+}
+
+static int level_for(const mcpg_exchange *exchange)
+{
+    return exchange->is_stateless
+               ? level_named(mcps_text(mcpg_meta_at(exchange, MCPC__META "logLevel")))
+               : exchange->host->log_level;
+}
+
+const char *mcpg_log_level_for(const mcpg_exchange *exchange)
+{
+    return levels[level_for(exchange)];
+}
+
+void mcpg_send_log_level(mcpg_server *server)
+{
+    mcpg_gateway *gateway = server->gateway;
+    mcpc__buf params = {0};
+
+    if (gateway->log_level == MCPG_NO_LEVEL || mcpg_presence_of(server) != MCPG_CONNECTED ||
+        !mcpg_capability_of(server, "logging") || mcpg_is_stateless(server))
+        return;
+    mcpc__putj(&params, "{'level':%s}", levels[gateway->log_level]);
+
+    mcpc_request *request =
+        params.failed ? NULL
+                      : mcpc_send(gateway->client, server->name, "logging/setLevel", params.data);
+    mcpc_start(request, NULL, NULL);
+    mcpc_request_free(request);
+    mcpc__buf_dispose(&params);
+}
+
+void mcpg_serve_set_level(mcpg_exchange *exchange)
+{
+    mcpg_gateway *gateway = exchange->gateway;
+    int level = level_named(mcpc__string_at(exchange->params, "level"));
+
+    if (level == MCPG_NO_LEVEL) {
+        mcpg_fail(exchange, MCPC__BAD_PARAMS,
+                  "`level` must be debug, info, notice, warning, error, critical, alert or "
+                  "emergency");
+        return;
+    }
+    /* Hosts share the servers, so a level is only lowered there, and each host's is applied here.
+     */
+    exchange->host->log_level = level;
+    if (gateway->log_level == MCPG_NO_LEVEL || level < gateway->log_level) {
+        gateway->log_level = level;
+        MCPG_EACH_SERVER (server, gateway)
+            mcpg_send_log_level(server);
+    }
+    mcpg_reply_empty(exchange);
+}
+
+static void send_log(mcpg_outlet *outlet, const mcpg_server *server, const mcps_value *params)
+{
+    mcps_str own = mcpc__string_at(params, "logger");
+    mcpc__buf json = {0}, logger = {0};
+
+    if (!mcpg_has_room(outlet))
+        return;
+    mcpc__putf(&logger, "%s%s%.*s", server->name, own.size ? "/" : "", MCPC__SHOW(own));
+    mcpc__putj(&json,
+               "{'jsonrpc':'2.0','method':'notifications/message',"
+               "'params':{'level':%v,'logger':%S,'data':%v}}",
+               mcps_get(params, "level"), mcpc__str(&logger), mcps_get(params, "data"));
+    mcpc__buf_dispose(&logger);
+    mcpg_put_aside(outlet, &json);
+}
+
+void mcpg_on_server_log(mcpg_server *server, const mcps_value *params)
+{
+    mcpg_gateway *gateway = server->gateway;
+    int level = level_named(mcpc__string_at(params, "level"));
+    mcpc__link *oldest = mcpc__first(&server->relays);
+    mcpg_exchange *exchange = oldest ? MCPC__OWNER(oldest, mcpg_relay, in_server)->exchange : NULL;
+
+    if (level == MCPG_NO_LEVEL || !mcpg_may_pass_on(server))
+        return;
+    /* A message does not name its request, so it goes with the one that has the server's turn. */
+    if (exchange && exchange->outlet) {
+        int wanted = level_for(exchange);
+
+        if (level >= wanted && (wanted != MCPG_NO_LEVEL || !exchange->is_stateless))
+            send_log(exchange->outlet, server, params);
+        return;
+    }
+    MCPC__EACH (link, &gateway->listeners) {
+        mcpg_listener *listener = MCPC__OWNER(link, mcpg_listener, link);
+        mcpg_host *host = listener->exchange ? NULL : MCPC__OWNER(listener, mcpg_host, listener);
+
+        if (host && host->has_session && level >= host->log_level)
+            send_log(listener->outlet, server, params);
+    }
+}

@@ -1,0 +1,149 @@
+/* A config may lead back to its own gateway: by its own entry, through a wrapper, or through other
+ * gateways. Left alone, that would start processes or grow lists without end. */
+#include "gateway/catalog.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The ids of the gateways above a process, each followed by a space. The runtime passes it on. */
+#define ANCESTORS "MCP_CLIENT_GATEWAYS"
+#define TRAIL "mcp-client/gateways"
+
+bool mcpg_identify(mcpg_gateway *gateway)
+{
+    const char *ancestors = getenv(ANCESTORS), *previous = "";
+    unsigned char digest[MCPS_SHA256_SIZE];
+    mcpc__buf text = {0};
+
+    MCPG_EACH_SERVER (server, gateway) {
+        const char *origin = server->settings->origin;
+
+        if (origin && strcmp(origin, previous) != 0) {
+            mcpc__putf(&text, "%s\n", origin);
+            previous = origin;
+        }
+    }
+    mcps_sha256(digest, mcpc__str(&text));
+    for (size_t i = 0; i < MCPG_ID_SIZE / 2; i++)
+        snprintf(gateway->id + 2 * i, 3, "%02x", digest[i]);
+    mcpc__truncate(&text, 0);
+    mcpc__putf(&text, ANCESTORS "=%s%s ", ancestors ? ancestors : "", gateway->id);
+
+    bool is_marked = !text.failed && mcpc__put_environment(gateway->client, text.data);
+    mcpc__buf_dispose(&text);
+    return is_marked;
+}
+
+bool mcpg_is_own_descendant(const mcpg_gateway *gateway)
+{
+    const char *ancestors = getenv(ANCESTORS);
+
+    return ancestors && strstr(ancestors, gateway->id);
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* NULL if the arguments name none. */
+static const char *config_among(const mcpc__strings *args)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        const char *arg = args->items[i];
+
+        if (strcmp(arg, "-c") == 0 || strcmp(arg, "--config") == 0)
+            return args->items[i + 1];
+        if (mcpc__starts(mcps_cstr(arg), "--config="))
+            return strchr(arg, '=') + 1;
+    }
+    return NULL;
+}
+
+static bool starts_this_gateway(const mcpg_gateway *gateway, const mcpc__settings *settings)
+{
+    const char *slash = strrchr(settings->command, '/');
+    const char *config = config_among(&settings->args);
+
+    if (strcmp(slash ? slash + 1 : settings->command, "mcp-client") != 0 ||
+        !mcpc__strings_have(&settings->args, mcps_cstr("serve")))
+        return false;
+    if (!config)
+        return gateway->options->config_is_default;
+    return settings->origin && (config[0] == '/' || !settings->cwd) &&
+           is_same_file(config, settings->origin);
+}
+
+static bool reaches_this_gateway(const mcpg_gateway *gateway, const char *url)
+{
+    static const char *const hosts[] = {"127.0.0.1", "localhost"};
+
+    for (size_t i = 0; gateway->options->uses_http && i < MCPC__COUNT(hosts); i++) {
+        char start[64];
+
+        snprintf(start, sizeof start, "http://%s:%d/", hosts[i], gateway->options->port);
+        if (mcpc__starts_folded(mcps_cstr(url), start))
+            return true;
+    }
+    return false;
+}
+
+bool mcpg_is_own_entry(const mcpg_gateway *gateway, const mcpc__settings *settings)
+{
+    if (settings->url)
+        return reaches_this_gateway(gateway, settings->url);
+    return settings->command && starts_this_gateway(gateway, settings);
+}
+
+mcps_str mcpg_gateway_id_of(mcpg_server *server)
+{
+    const mcps_value *info = mcps_get(mcpg_row_of(server), "serverInfo");
+    mcps_str version = mcpc__string_at(info, "version");
+
+    if (!mcpc__is(mcpc__string_at(info, "name"), MCPG_NAME))
+        return mcps_cstr("");
+    return mcpc__from(version, mcpc__before(version, '+').size + 1);
+}
+
+void mcpg_skip(mcpg_server *server)
+{
+    mcpg_note(server->name, "skipped: %s",
+              mcpg_is_own_descendant(server->gateway)
+                  ? "a gateway of this config has started this one, and serves it already"
+                  : "it is this gateway's own entry");
+    server->is_skipped = server->gateway->has_stale_rows = true;
+    mcpc_remove_server(server->gateway->client, server->name);
+    mcpg_on_tools_changed(server->gateway);
+}
+
+bool mcpg_has_come_round(const mcpg_gateway *gateway, const mcps_value *row)
+{
+    const mcps_value *trail = mcps_get(mcps_get(row, "_meta"), TRAIL);
+
+    for (size_t i = 0; i < mcps_count(trail); i++)
+        if (mcpc__is(mcps_text(mcps_at(trail, i)), gateway->id))
+            return true;
+    return false;
+}
+
+void mcpg_put_row_meta(mcpc__buf *json, mcpg_server *server, const mcps_value *row)
+{
+    const mcps_value *meta = mcps_get(row, "_meta"), *trail = mcps_get(meta, TRAIL);
+    mcps_str source = mcpg_gateway_id_of(server);
+
+    if (!source.size) {
+        mcpc__put_member(json, "_meta", mcpc__is_object(meta) ? meta : NULL);
+        return;
+    }
+    mcpc__putj(json, "%,'_meta':{");
+    mcpc__put_members(json, meta, (const char *const[]){TRAIL, NULL});
+    mcpc__putj(json, "%,'" TRAIL "':[");
+    for (size_t i = 0; i < mcps_count(trail); i++)
+        mcpc__putj(json, "%v,", mcps_at(trail, i));
+    mcpc__putj(json, "%S]}", source);
+}

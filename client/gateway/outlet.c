@@ -1,0 +1,50 @@
+/* The ways to a host, and what happens when it does not keep up. */
+#include "gateway/notices.h"
+
+#define ROOM ((size_t)256 << 10)
+
+void mcpg_set_backlog(mcpg_gateway *gateway, mcpg_outlet *outlet, size_t backlog)
+{
+    if (outlet->backlog >= ROOM && backlog < ROOM)
+        mcpg_notify_soon(gateway);
+    gateway->backlog = gateway->backlog - outlet->backlog + backlog;
+    outlet->backlog = backlog;
+}
+
+bool mcpg_has_room(const mcpg_outlet *outlet)
+{
+    return outlet && outlet->takes_asides && outlet->backlog < ROOM;
+}
+
+bool mcpg_put_aside(mcpg_outlet *outlet, mcpc__buf *message)
+{
+    bool is_sent =
+        outlet && outlet->takes_asides && outlet->backlog < MCPG_MAX_HELD && !message->failed;
+
+    if (is_sent)
+        outlet->put(outlet, mcpc__str(message), MCPG_ASIDE);
+    mcpc__buf_dispose(message);
+    return is_sent;
+}
+
+void mcpg_refuse_message(mcpg_outlet *outlet, unsigned http_status, int64_t code,
+                         const char *message)
+{
+    mcpc__buf json = {0};
+
+    mcpc__putj(&json, "{'jsonrpc':'2.0','error':{'code':%d,'message':%s}}", code, message);
+    outlet->put(outlet, json.failed ? mcps_cstr("") : mcpc__str(&json), http_status);
+    mcpc__buf_dispose(&json);
+}
+
+void mcpg_outlet_lost(mcpg_gateway *gateway, mcpg_outlet *outlet)
+{
+    for (mcpc__link *link; (link = mcpc__pop(&outlet->exchanges));) {
+        mcpg_exchange *exchange = MCPC__OWNER(link, mcpg_exchange, in_outlet);
+
+        exchange->outlet = NULL;
+        if (exchange->is_stateless)
+            mcpg_abandon(exchange);
+    }
+    mcpg_set_backlog(gateway, outlet, 0);
+}

@@ -1,0 +1,113 @@
+/* What the parts of a gateway share. All of them run on the client's runtime thread. */
+#ifndef MCPG_STATE_H
+#define MCPG_STATE_H
+
+#include "gateway/gateway.h"
+#include "protocol/session.h"
+#include "runtime.h"
+
+#define MCPG_NAME "mcp-client-gateway"
+
+enum { MCPG_ID_SIZE = 17, MCPG_SECRET_SIZE = 65 };
+
+typedef struct mcpg_exchange mcpg_exchange;
+typedef struct mcpg_host mcpg_host;
+typedef struct mcpg_relay mcpg_relay;
+typedef struct mcpg_server mcpg_server;
+
+/* What can be listed. A set of them has the bit 1 << kind for each. */
+typedef enum mcpg_kind {
+    MCPG_TOOLS,
+    MCPG_PROMPTS,
+    MCPG_RESOURCES,
+    MCPG_TEMPLATES,
+    MCPG_KINDS
+} mcpg_kind;
+
+/* Zero it, and fill in the first part. */
+typedef struct mcpg_gateway {
+    mcpc_client *client;
+    const mcpg_options *options;
+    void (*on_stopped)(void *user); /* nothing will call back any more */
+    void *user;
+
+    mcpc__timers *timers;
+    char id[MCPG_ID_SIZE]; /* the same for all gateways of one config */
+    int call_log;
+    bool call_log_has_failed;
+    bool is_stopping;
+    size_t holds;
+
+    mcpg_host *only_host;        /* on stdio */
+    void (*on_idle)(void *user); /* the last exchange has ended; may be NULL */
+    void *idle_user;
+    size_t exchange_count;
+    size_t request_bytes; /* of all open exchanges */
+    size_t backlog;       /* of all outlets */
+    mcpc__link waiting;
+
+    mcpg_server *servers;
+    size_t server_count;
+    mcps_doc *server_rows;
+    bool has_stale_rows;
+    mcpc__timer review_timer;
+
+    mcpc_request *discovery;
+    bool has_begun;
+    bool may_greet;
+    bool is_settled; /* listings no longer wait for the first discovery */
+    mcpc__timer discovery_timer;
+    mcpc__timer lock_timer;
+
+    struct mcpg_tools *tools;
+    bool has_stale_tools;
+    bool tools_have_changed;
+    mcpc__timer tools_timer;
+    struct mcpg_names *prompts;
+    bool has_stale_prompts;
+    unsigned listed_kinds;
+    mcpc__link links;
+    size_t link_count;
+
+    unsigned offered_abilities;
+    mcpc__link asks;
+    int64_t last_ask;
+    mcpc__link parked;
+    size_t parked_count;
+
+    mcpc__link listeners;
+    mcpc__link watches;
+    mcpc__timer notice_timer;
+    int log_level; /* the lowest that a host has set; MCPG_NO_LEVEL if none has */
+} mcpg_gateway;
+
+/* core.c */
+
+/* Starts no server. After a failure too, the gateway must be stopped and disposed of. */
+mcpc_status mcpg_open(mcpg_gateway *gateway, mcpc__failure *failure);
+
+/* Once the hosts are closed. `on_stopped` follows, and after it only mcpg_dispose() may. */
+void mcpg_stop(mcpg_gateway *gateway);
+void mcpg_dispose(mcpg_gateway *gateway);
+
+/* A hold stands for a callback that is yet to come, and puts off `on_stopped`. */
+void mcpg_hold(mcpg_gateway *gateway);
+void mcpg_release(mcpg_gateway *gateway);
+
+/* Starts a request with a hold, which `done` releases. After false the request has been freed. */
+bool mcpg_start(mcpg_gateway *gateway, mcpc_request *request, mcpc_done_fn done, void *user);
+
+/* note.c */
+
+/* Writes a line to standard error, unless that would block. `server` may be NULL. */
+void mcpg_note(const char *server, const char *format, ...) MCPC__PRINTF(2, 3);
+
+/* secret.c */
+
+/* 256 random bits, in hex. False if the system has none to give. */
+bool mcpg_make_secret(char out[MCPG_SECRET_SIZE]);
+
+/* Takes a time that does not depend on where the two differ. */
+bool mcpg_is_secret(mcps_str guess, const char *secret);
+
+#endif

@@ -1,0 +1,91 @@
+/* The bearer token of HTTP hosts. It lasts from one run to the next, as the hosts' entries do. */
+#include "base/files.h"
+#include "gateway/transports.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define VARIABLE "MCP_CLIENT_GATEWAY_TOKEN"
+
+enum { SHORTEST = 16, LONGEST = 4096 };
+
+/* It appears whole, and of two gateways that start together both get the first one's. */
+static int create(const char *path)
+{
+    char secret[MCPG_SECRET_SIZE];
+    char *draft = mcpc__format("%s.XXXXXX", path);
+    int error = !draft ? ENOMEM : !mcpg_make_secret(secret) ? EIO : mcpc__make_parents(path);
+    int fd = error ? -1 : mkostemp(draft, O_CLOEXEC);
+
+    if (fd < 0) {
+        error = error ? error : errno;
+        free(draft);
+        return error;
+    }
+    secret[MCPG_SECRET_SIZE - 1] = '\n';
+    error = mcpc__write_all(fd, (mcps_str){secret, sizeof secret});
+    if (!error && (fsync(fd) != 0 || (link(draft, path) != 0 && errno != EEXIST)))
+        error = errno;
+    close(fd);
+    unlink(draft);
+    free(draft);
+    return error;
+}
+
+static mcpc_status read_token(mcpc__buf *text, const char *path, mcpc__failure *failure)
+{
+    struct stat info;
+    int error = stat(path, &info) == 0 ? 0 : errno;
+
+    if (!error && S_ISREG(info.st_mode) && (info.st_mode & (S_IRWXG | S_IRWXO)))
+        return mcpc__fail(failure, MCPC_ERR_CONFIG, 0,
+                          "%s is open to other users; run chmod 600 on it", path);
+    if (error == ENOENT)
+        error = create(path);
+    if (!error)
+        error = mcpc__read_file(text, path, LONGEST);
+    return error ? mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot use the token file %s: %s", path,
+                              strerror(error))
+                 : MCPC_OK;
+}
+
+static bool is_usable(mcps_str token)
+{
+    for (size_t i = 0; i < token.size; i++)
+        if (token.data[i] <= ' ' || token.data[i] > '~')
+            return false;
+    return token.size >= SHORTEST && token.size <= LONGEST;
+}
+
+mcpc_status mcpg_load_token(mcpc__buf *token, mcpc__buf *source, const char *file,
+                            const char *state_dir, mcpc__failure *failure)
+{
+    const char *given = file ? NULL : getenv(VARIABLE);
+    mcpc__buf text = {0};
+    mcpc_status status = MCPC_OK;
+
+    if (!given && !file && !state_dir)
+        return mcpc__fail(failure, MCPC_ERR_CONFIG, 0,
+                          "there is no state directory to keep a token in; give --token-file");
+    if (given || file)
+        mcpc__puts(source, given ? "$" VARIABLE : file);
+    else
+        mcpc__putf(source, "%s/gateway-token", state_dir);
+    if (given)
+        mcpc__puts(&text, given);
+    else if (!source->failed)
+        status = read_token(&text, source->data, failure);
+    mcpc__put(token, mcpc__trim(mcpc__str(&text)));
+    if (status == MCPC_OK && (text.failed || token->failed || source->failed))
+        status = mcpc__fail_nomem(failure);
+    if (status == MCPC_OK && !is_usable(mcpc__str(token)))
+        status = mcpc__fail(failure, MCPC_ERR_CONFIG, 0,
+                            "the token in %s must be %d to %d ASCII characters, without spaces",
+                            source->data, SHORTEST, LONGEST);
+    mcpc__buf_dispose(&text);
+    return status;
+}

@@ -1,0 +1,113 @@
+/* The gateway's own subscriptions to the servers' resources. */
+#include "gateway/notices.h"
+
+#include <stdlib.h>
+
+static mcpg_watch *watch_of(mcpc__link *link)
+{
+    return MCPC__OWNER(link, mcpg_watch, link);
+}
+
+static void free_if_unused(mcpg_watch *watch)
+{
+    if (watch->shares || watch->request)
+        return;
+    free(watch->uri);
+    free(watch->refusal);
+    free(watch);
+}
+
+static mcpc_request *request_for(const mcpg_watch *watch, const char *method)
+{
+    mcpc__buf params = {0};
+
+    mcpc__putj(&params,
+               watch->is_stateless ? "{'notifications':{'resourceSubscriptions':[%s]}}"
+                                   : "{'uri':%s}",
+               watch->uri);
+
+    mcpc_request *request = params.failed ? NULL
+                                          : mcpc_send(watch->server->gateway->client,
+                                                      watch->server->name, method, params.data);
+    mcpc__buf_dispose(&params);
+    return request;
+}
+
+static void on_answered(void *user, mcpc_request *request)
+{
+    mcpg_watch *watch = user;
+    mcpg_gateway *gateway = watch->server->gateway;
+
+    watch->request = NULL;
+    if (mcpc_result_status(request) != MCPC_OK)
+        watch->refusal = mcpc__copy(mcps_cstr(mcpc_result_error(request)));
+    mcpc_request_free(request);
+    free_if_unused(watch);
+    mcpg_wake(gateway);
+    mcpg_release(gateway);
+}
+
+static void subscribe(mcpg_watch *watch)
+{
+    if (watch->request)
+        return;
+    free(watch->refusal);
+    watch->refusal = NULL;
+    watch->is_stateless = mcpg_is_stateless(watch->server);
+
+    mcpc_request *request =
+        request_for(watch, watch->is_stateless ? "subscriptions/listen" : "resources/subscribe");
+    if (mcpg_start(watch->server->gateway, request, on_answered, watch))
+        watch->request = request;
+    else
+        watch->refusal = mcpc__copy(mcps_cstr("the request could not be started"));
+}
+
+mcpg_watch *mcpg_watch_share(mcpg_server *server, mcps_str uri)
+{
+    MCPC__EACH (link, &server->gateway->watches) {
+        mcpg_watch *known = watch_of(link);
+
+        if (known->server == server && mcpc__is(uri, known->uri)) {
+            known->shares++;
+            if (known->refusal)
+                subscribe(known);
+            return known;
+        }
+    }
+
+    mcpg_watch *watch = malloc(sizeof *watch);
+    char *copy = watch ? mcpc__copy(uri) : NULL;
+    if (!copy) {
+        free(watch);
+        return NULL;
+    }
+    *watch = (mcpg_watch){.server = server, .uri = copy, .shares = 1};
+    mcpc__append(&server->gateway->watches, &watch->link);
+    subscribe(watch);
+    return watch;
+}
+
+void mcpg_watch_release(mcpg_watch *watch)
+{
+    if (--watch->shares)
+        return;
+    mcpc__unlink(&watch->link);
+    if (watch->request)
+        mcpc_cancel(watch->request);
+    if (!watch->is_stateless && !watch->refusal && !watch->server->gateway->is_stopping &&
+        mcpg_presence_of(watch->server) == MCPG_CONNECTED) {
+        mcpc_request *request = request_for(watch, "resources/unsubscribe");
+
+        mcpc_start(request, NULL, NULL);
+        mcpc_request_free(request);
+    }
+    free_if_unused(watch);
+}
+
+void mcpg_renew_watches(mcpg_server *server)
+{
+    MCPC__EACH (link, &server->gateway->watches)
+        if (watch_of(link)->server == server)
+            subscribe(watch_of(link));
+}
