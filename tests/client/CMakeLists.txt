@@ -12,6 +12,8 @@ target_link_libraries(conformance_driver PRIVATE
   mcpclient_static deps::curl deps::jansson Threads::Threads)
 
 add_executable(minimal_server ../bench/minimal_server.c)
+add_executable(copy_relay ../bench/copy_relay.c)
+target_compile_definitions(copy_relay PRIVATE _POSIX_C_SOURCE=200809L)
 add_executable(call_loop ../bench/call_loop.c)
 target_link_libraries(call_loop PRIVATE mcpclient_internal)
 
