@@ -35,6 +35,7 @@ struct mcpg_stdio {
     bool is_reading;
     mcpc__lines lines;
     char chunk[CHUNK];
+    mcps_str untaken; /* the rest of the chunk */
 
     uv_poll_t writer;
     int output_flags; /* to restore; -1 if writes block */
@@ -45,6 +46,7 @@ struct mcpg_stdio {
 static void on_readable(uv_poll_t *handle, int status, int events);
 static void on_file_ready(uv_idle_t *handle);
 static void on_writable(uv_poll_t *handle, int status, int events);
+static void take_lines(mcpg_stdio *stdio);
 
 static mcpg_gateway *gateway_of(const mcpg_stdio *stdio)
 {
@@ -67,9 +69,14 @@ static void leave_if_done(void *user)
         leave(stdio);
 }
 
+static bool takes_more(const mcpg_stdio *stdio)
+{
+    return !stdio->host.is_silent && !stdio->is_leaving && stdio->outlet.backlog < PAUSE_AT;
+}
+
 static void update_reading(mcpg_stdio *stdio)
 {
-    bool wanted = !stdio->host.is_silent && !stdio->is_leaving && stdio->outlet.backlog < PAUSE_AT;
+    bool wanted = takes_more(stdio) && !stdio->untaken.size;
 
     if (wanted == stdio->is_reading)
         return;
@@ -119,7 +126,8 @@ static void flush(mcpg_stdio *stdio)
 static void note_backlog(mcpg_stdio *stdio)
 {
     mcpg_set_backlog(gateway_of(stdio), &stdio->outlet, mcpg_queued(&stdio->queue).size);
-    update_reading(stdio);
+    if (!stdio->untaken.size)
+        update_reading(stdio);
 }
 
 static void on_writable(uv_poll_t *handle, int status, int events)
@@ -131,6 +139,7 @@ static void on_writable(uv_poll_t *handle, int status, int events)
         leave(stdio);
     flush(stdio);
     note_backlog(stdio);
+    take_lines(stdio);
     leave_if_done(stdio);
 }
 
@@ -156,7 +165,7 @@ static bool on_line(void *user, mcps_str line)
     if (doc)
         mcpg_receive(&stdio->host, &stdio->outlet, doc);
     mcps_doc_release(doc);
-    return !stdio->is_leaving;
+    return true;
 }
 
 static bool has_lost_reader(void)
@@ -195,22 +204,35 @@ static void on_end_of_input(mcpg_stdio *stdio)
     leave_if_done(stdio);
 }
 
+/* One at a time, since each may add to the backlog. */
+static void take_lines(mcpg_stdio *stdio)
+{
+    while (stdio->untaken.size && takes_more(stdio)) {
+        mcps_str rest = mcpc__from(stdio->untaken, mcpc__before(stdio->untaken, '\n').size + 1);
+        mcps_str line = {stdio->untaken.data, stdio->untaken.size - rest.size};
+        mcpc_status status = mcpc__lines_feed(&stdio->lines, line, on_line, stdio);
+
+        stdio->untaken = rest;
+        if (status == MCPC_OK)
+            continue;
+        stdio->fault = status == MCPC_ERR_LIMIT ? "a message from the host is longer than 256 MiB"
+                                                : "out of memory";
+        mcpg_refuse_message(&stdio->outlet, 0, MCPG_BAD_REQUEST, stdio->fault);
+        on_end_of_input(stdio);
+    }
+    update_reading(stdio);
+}
+
 static void read_chunk(mcpg_stdio *stdio)
 {
     ssize_t count = read(STDIN_FILENO, stdio->chunk, sizeof stdio->chunk);
 
     if (count < 0 && (errno == EAGAIN || errno == EINTR))
         return;
-
     /* The last line need not be ended. */
-    mcps_str bytes = count > 0 ? (mcps_str){stdio->chunk, (size_t)count} : mcps_cstr("\n");
-    mcpc_status status = mcpc__lines_feed(&stdio->lines, bytes, on_line, stdio);
-    if (status != MCPC_OK) {
-        stdio->fault = status == MCPC_ERR_LIMIT ? "a message from the host is longer than 256 MiB"
-                                                : "out of memory";
-        mcpg_refuse_message(&stdio->outlet, 0, MCPG_BAD_REQUEST, stdio->fault);
-    }
-    if (count <= 0 || status != MCPC_OK)
+    stdio->untaken = count > 0 ? (mcps_str){stdio->chunk, (size_t)count} : mcps_cstr("\n");
+    take_lines(stdio);
+    if (count <= 0)
         on_end_of_input(stdio);
 }
 
