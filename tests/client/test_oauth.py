@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import time
 from urllib.parse import urlsplit
@@ -600,6 +601,32 @@ def test_an_assertion_is_signed_as_the_key_allows(host, remote, issuer, kind, al
     assert (head["alg"], head["kid"]) == (algorithm, "k1")
     assert (claims["iss"], claims["sub"], claims["aud"]) == ("known", "known", issuer.origin)
     assert claims["jti"] and claims["exp"] - claims["iat"] == 300
+
+
+def test_the_issuer_is_trusted_by_the_bundle_and_never_sees_the_client_certificate(
+    host, remote, issuer
+):
+    key, certificate = make_key("key", *EC), os.path.abspath("certificate")
+    names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(
+        ["openssl", "req", "-x509", "-key", key, "-out", certificate, *names], check=True
+    )
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=certificate)
+    tls.load_cert_chain(certificate, key)
+    tls.verify_mode = ssl.CERT_OPTIONAL
+    remote.tls = issuer.tls = tls
+    shown = []
+    remote.needs = lambda exchange: exchange.connection.getpeercert() and "read"
+
+    def redeem(exchange):
+        shown.append(exchange.connection.getpeercert())
+        exchange.respond(*issuer.redeem(exchange))
+
+    issuer.on["/token"] = redeem
+    oauth = {**MACHINE, "private_key": key}
+    host.add("s", remote, ssl_verify=certificate, client_cert=[certificate, key], oauth=oauth)
+    host.call().expect()
+    assert shown == [None]
 
 
 def test_settings_that_cannot_work_are_named(host, remote, issuer):
