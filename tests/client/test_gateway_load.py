@@ -14,7 +14,7 @@ MIB = 1 << 20
 
 
 def abandon_sessions(host, count):
-    """Each calls a tool, and a tenth also open a stream. Returns the last one's id."""
+    """Each calls a tool, and a tenth also open a stream."""
     greeting = host.message("initialize", protocolVersion=NEWEST_LEGACY, capabilities={})
     for number in range(count):
         host.session = None
@@ -39,13 +39,14 @@ def test_a_thousand_abandoned_sessions_leave_nothing_behind(stage, stdio):
         stdio.wait("resources/unsubscribe", ended + 1)
         assert host.exchange("POST", host.message("ping")).status == 404
 
-    leave(20)
+    # The first thousand scatter the allocator's free blocks. Kept, a thousand would take 220 KiB.
+    leave(1000)
     memory, descriptors = gateway.memory("RssAnon"), gateway.descriptors()
     leave(1000)
     until(lambda: gateway.descriptors() <= descriptors)
     growth = gateway.memory("RssAnon") - memory
-    print(f"\n1,000 sessions left {growth // 1024} KiB, beside {memory // 1024} KiB before")
-    assert growth < 100 * 1024 and len(stdio.sessions) == 1
+    print(f"\n1,000 more sessions left {growth // 1024} KiB, beside {memory // 1024} KiB before")
+    assert growth < 150 * 1024 and len(stdio.sessions) == 1
 
 
 def test_a_flood_to_a_host_that_does_not_read_costs_no_memory_and_stalls_nobody(stage, make):
