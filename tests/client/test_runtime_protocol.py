@@ -147,6 +147,19 @@ def test_silence_on_stdio_leads_to_the_handshake(host, stdio):
     assert host.row()["protocolVersion"] == LEGACY[-1]
 
 
+def test_silence_counts_only_once_the_server_reads(host, stdio, tmp_path):
+    stdio.revision = MODERN
+    entry, go = stdio.entry(), tmp_path / "go"
+    script = 'until [ -e "$1" ]; do sleep 0.01; done; exec "$0"'
+    host.add("s", {**entry, "command": "sh", "args": ["-c", script, entry["command"], str(go)]})
+    discovery = host.discover()
+    host.timer(2)
+    host.advance(30)
+    go.touch()
+    discovery.expect()
+    assert stdio.methods() == ["server/discover", "tools/list"]
+
+
 def test_a_modern_server_that_is_slow_to_start_is_still_found_out(host, stdio):
     stdio.revision = MODERN
     stdio.once("server/discover", hold)

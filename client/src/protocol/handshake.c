@@ -203,7 +203,15 @@ static void on_probed(void *user, const mcpc__reply *reply)
 
 static void on_silence(void *user)
 {
-    fail_unless(user, send_initialize(user, NULL));
+    mcpc__handshake *handshake = user;
+    bool was_unread = handshake->was_unread;
+
+    handshake->was_unread = handshake->is_unread && handshake->is_unread(handshake->user);
+    if (was_unread || handshake->was_unread)
+        mcpc__timer_start(handshake->session->timers, &handshake->timer, handshake->patience,
+                          on_silence, handshake);
+    else
+        fail_unless(handshake, send_initialize(handshake, NULL));
 }
 
 static bool send_probe(mcpc__handshake *handshake)

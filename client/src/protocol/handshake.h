@@ -14,6 +14,8 @@ typedef struct mcpc__handshake {
      * they were given. It runs once, and never from inside mcpc__handshake_start(). */
     void (*done)(void *user, mcps_str members, const mcpc__failure *failure);
     void *user;
+    /* True while the server is still starting, and has not read the probe. May be NULL. */
+    bool (*is_unread)(void *user);
 
     mcpc__exchange probe;
     mcpc__exchange initialize;
@@ -21,6 +23,7 @@ typedef struct mcpc__handshake {
     const char *offered;
     unsigned probes;
     unsigned offers;
+    bool was_unread;
     bool
         probe_went_unanswered; /* which is how a server dies that takes nothing before initialize */
 } mcpc__handshake;

@@ -131,6 +131,13 @@ static bool uses_sse(const mcpc__peer *peer)
     return peer->endpoint.settings->transport == MCPC__SSE || peer->speaks_sse;
 }
 
+static bool is_probe_unread(void *user)
+{
+    const mcpc__transport *transport = ((mcpc__connection *)user)->transport;
+
+    return transport->has_unread && transport->has_unread(transport);
+}
+
 static void on_opened(void *user)
 {
     mcpc__connection *self = user;
@@ -144,6 +151,7 @@ static void on_opened(void *user)
                     : settings->connect_timeout / 3 < PROBE_PATIENCE ? settings->connect_timeout / 3
                                                                      : PROBE_PATIENCE,
         .done = on_handshake,
+        .is_unread = is_probe_unread,
         .user = self,
     };
     if (!mcpc__handshake_start(&self->handshake))

@@ -126,16 +126,26 @@ static void drain(stdio *self, int stream)
         continue;
 }
 
+static size_t count_unread(const stdio *self)
+{
+    int in_pipe = 0;
+
+    ioctl(self->pipes[STDIN_FILENO].fd, FIONREAD, &in_pipe);
+    return (size_t)in_pipe + self->backlog.size - self->backlog_sent;
+}
+
+static bool has_unread(const mcpc__transport *transport)
+{
+    return count_unread((const stdio *)transport) > 0;
+}
+
 /* True if the latest request still lies whole in a pipe that nobody can read any more. */
 static bool never_read_request(const stdio *self)
 {
     struct pollfd input = {.fd = self->pipes[STDIN_FILENO].fd, .events = POLLOUT};
-    int unread = 0;
 
-    if (poll(&input, 1, 0) != 1 || !(input.revents & (POLLERR | POLLHUP)))
-        return false;
-    ioctl(input.fd, FIONREAD, &unread);
-    return (size_t)unread + self->backlog.size - self->backlog_sent >= self->bytes_since_request;
+    return poll(&input, 1, 0) == 1 && input.revents & (POLLERR | POLLHUP) &&
+           count_unread(self) >= self->bytes_since_request;
 }
 
 static void report_end(void *user)
@@ -343,7 +353,7 @@ mcpc__transport *mcpc__open_stdio(const mcpc__endpoint *endpoint,
     if (!self)
         return NULL;
     *self = (stdio){
-        .base = {send_line, NULL, close_stdio, put_diagnosis, *endpoint, owner, user},
+        .base = {send_line, NULL, close_stdio, put_diagnosis, *endpoint, owner, user, has_unread},
         .process = {endpoint->client, endpoint->settings, report_end, on_gone, self},
         .pipes = {{-1}, {-1}, {-1}},
         .errors = {endpoint->client, endpoint->settings},

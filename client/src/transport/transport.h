@@ -38,6 +38,8 @@ struct mcpc__transport {
     mcpc__endpoint endpoint;
     const mcpc__transport_owner *owner;
     void *user;
+    /* True if what was sent still waits for the server to read it. May be NULL. */
+    bool (*has_unread)(const mcpc__transport *transport);
     pid_t pid; /* 0 unless there is a process */
 };
 
