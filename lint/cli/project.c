@@ -1,5 +1,6 @@
 #include "project.h"
 
+#include "settings_find.h"
 #include "system.h"
 
 typedef struct settings_file {
@@ -81,47 +82,18 @@ static const mcps_doc *settings_at(cli_project *project, const char *path)
     return file.doc;
 }
 
-/* The last name stays as it is, so a linked config takes the settings of where the link stands. */
-static void put_absolute(mcps__buf *out, mcps_str path)
-{
-    size_t name = mcps__find_last(path, "/") + 1;
-    mcps__buf directory = mcps__buf_make(NULL);
-
-    mcps__put(&directory, name ? mcps__slice(path, 0, name) : mcps_cstr("."));
-    mcpl_put_real_directory(out, mcps__buf_cstr(&directory));
-    mcps__put(out, mcps__from(path, name));
-    mcps__buf_fail(out, mcps__buf_finish(&directory));
-}
-
-/* Returns the size of the nearest settings' directory in `path`, or 0 if there are none. */
-static size_t find_nearest(mcps__buf *out, mcps_str path)
-{
-    for (size_t slash; (slash = mcps__find_last(path, "/")) != MCPS__NOT_FOUND; path.size = slash) {
-        out->size = 0;
-        mcps__put(out, mcps__slice(path, 0, slash + 1));
-        mcps__puts(out, MCPL_SETTINGS_NAME);
-        if (mcpl_is_regular_file(mcps__buf_cstr(out)))
-            return slash + 1;
-    }
-    return 0;
-}
-
 bool cli_find_policy(cli_project *project, mcpl_policy *out, const char *path)
 {
-    mcps__buf absolute = mcps__buf_make(NULL);
     mcps__buf nearest = mcps__buf_make(NULL);
+    mcps__buf within = mcps__buf_make(NULL);
+    bool has_settings = mcpl_find_settings(&nearest, &within, path);
+    const mcps_doc *settings = has_settings ? settings_at(project, nearest.data) : NULL;
+    bool has_memory = mcpl_policy_init(out, settings, mcps__buf_text(&within), NULL) == MCPS_OK &&
+                      within.status == MCPS_OK;
 
-    put_absolute(&absolute, mcps_cstr(path));
-
-    size_t directory = find_nearest(&nearest, mcps__buf_text(&absolute));
-    const mcps_doc *settings = directory ? settings_at(project, nearest.data) : NULL;
-    bool has_memory =
-        mcpl_policy_init(out, settings, mcps__from(mcps__buf_text(&absolute), directory), NULL) ==
-            MCPS_OK &&
-        absolute.status == MCPS_OK && nearest.status == MCPS_OK;
     if (!has_memory)
         cli_say_failure(project->c, CLI_CANNOT_RUN, path, MCPS_ERR_NOMEM, NULL);
-    mcps__buf_dispose(&absolute);
+    mcps__buf_dispose(&within);
     mcps__buf_dispose(&nearest);
-    return has_memory && (settings || !directory);
+    return has_memory && (settings || !has_settings);
 }
