@@ -23,12 +23,6 @@ static const mcps_value *current_project(mcpc__source *source, const mcps_value 
     return found;
 }
 
-static void leave_out(mcpc__reader *r)
-{
-    mcpc__settings_release(r->settings);
-    r->settings = NULL;
-}
-
 static void choose_by_project(mcpc__source *source)
 {
     const mcps_value *root = mcps_doc_root(source->doc);
@@ -45,7 +39,7 @@ static void choose_by_project(mcpc__source *source)
         const mcps_value *local = mcps_get(mcps_get(project, "mcpServers"), name);
 
         if (r->entry != (local ? local : mcps_get(mcps_get(root, "mcpServers"), name)))
-            leave_out(r);
+            mcpc__leave_out(r);
         for (size_t i = 0; r->settings && i < mcps_count(off); i++)
             r->settings->enabled &= !mcpc__is(mcps_text(mcps_at(off, i)), name);
     }
@@ -60,7 +54,7 @@ static void drop_repeated_names(mcpc__source *source, mcpc__strings *warnings)
             mcpc__strings_take(warnings,
                                mcpc__format("%s: two servers are named `%s`; the last is used",
                                             source->path, r->settings->name));
-            leave_out(earlier);
+            mcpc__leave_out(earlier);
         }
     }
 }

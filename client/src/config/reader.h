@@ -109,6 +109,7 @@ void mcpc__choose_entries(mcpc__source *source, mcpc__settings_list *list);
 /* ---- The parts of an entry ---- */
 
 void mcpc__begin_settings(mcpc__reader *r, mcps_str name, const char *origin);
+void mcpc__leave_out(mcpc__reader *r);
 void mcpc__read_settings(mcpc__reader *r);
 void mcpc__read_process(mcpc__reader *r);
 void mcpc__read_remote(mcpc__reader *r);

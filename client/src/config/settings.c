@@ -103,13 +103,18 @@ void mcpc__begin_settings(mcpc__reader *r, mcps_str name, const char *origin)
     settings->enabled = true;
     settings->name = mcpc__copy(name);
     settings->origin = origin ? mcpc__copy(mcps_cstr(origin)) : NULL;
+    r->settings = settings;
     if (settings->name && (settings->origin || !origin) &&
-        mcps_redactor_new(&settings->redactor, NULL) == MCPS_OK) {
-        r->settings = settings;
+        mcps_redactor_new(&settings->redactor, NULL) == MCPS_OK)
         return;
-    }
     r->source->failed = true;
-    mcpc__settings_release(settings);
+    mcpc__leave_out(r);
+}
+
+void mcpc__leave_out(mcpc__reader *r)
+{
+    mcpc__settings_release(r->settings);
+    r->settings = NULL;
 }
 
 void mcpc__model_release(mcpc__model *model)
