@@ -32,7 +32,7 @@ foreach(source ${sources})
     if(NOT TARGET mcpclient_internal)
       continue()
     endif()
-    list(APPEND libraries mcpclient_internal)
+    list(APPEND libraries mcpgateway)
   endif()
 
   add_executable(${target} ${source})

@@ -3,6 +3,7 @@
 #include "gateway/relay.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void relay_call(mcpg_exchange *exchange, const mcpg_entry *entry,
                        const mcps_value *arguments)
@@ -56,6 +57,23 @@ static void restore_and_relay(mcpg_exchange *exchange, const mcpg_tools *tools,
     mcps_doc_release(call);
 }
 
+/* A host may still hold the tools of a server that has failed since. */
+static void refuse_name(mcpg_exchange *exchange, mcps_str name)
+{
+    MCPG_EACH_SERVER (server, exchange->gateway) {
+        mcps_str error = mcpc__string_at(mcpg_row_of(server), "error");
+
+        if (error.size && mcpg_presence_of(server) == MCPG_ABSENT &&
+            mcpc__starts(name, server->name) &&
+            mcpc__starts(mcpc__from(name, strlen(server->name)), "__")) {
+            mcpg_fail(exchange, MCPC__BAD_PARAMS, "unknown tool: %.*s; its server is down: %.*s",
+                      MCPC__SHOW(name), MCPC__SHOW(error));
+            return;
+        }
+    }
+    mcpg_fail(exchange, MCPC__BAD_PARAMS, "unknown tool: %.*s", MCPC__SHOW(name));
+}
+
 void mcpg_serve_call(mcpg_exchange *exchange)
 {
     mcpg_gateway *gateway = exchange->gateway;
@@ -71,7 +89,7 @@ void mcpg_serve_call(mcpg_exchange *exchange)
     else if (!tools)
         mcpg_fail_nomem(exchange);
     else if (!definition)
-        mcpg_fail(exchange, MCPC__BAD_PARAMS, "unknown tool: %.*s", MCPC__SHOW(name));
+        refuse_name(exchange, name);
     else if (mcpc__is_given(arguments) && !mcpc__is_object(arguments))
         mcpg_fail(exchange, MCPC__BAD_PARAMS, "`arguments` must be an object");
     else if (!mcpg_check_param_headers(exchange, mcps_get(definition, "inputSchema")))

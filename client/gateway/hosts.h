@@ -96,7 +96,7 @@ struct mcpg_exchange {
     const mcpg_method *method;
     bool is_stateless;
     unsigned abilities;
-    bool has_refreshed; /* the listings, or has asked for its subscription */
+    bool has_refreshed; /* it has had the listings fetched */
 
     void (*abandon)(void *work); /* tells the part that works on it */
     void *work;

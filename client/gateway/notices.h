@@ -41,7 +41,8 @@ typedef struct mcpg_watch {
     size_t shares;
     mcpc_request *request;
     bool is_stateless; /* then the request stays open */
-    char *refusal;     /* why the server has not subscribed us; NULL if it has, or may yet */
+    mcpc__timer renewal;
+    char *refusal; /* why the server has not subscribed us; NULL if it has, or may yet */
 } mcpg_watch;
 
 /* NULL without memory. */

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+#define RENEWAL_PAUSE MCPC__SECOND
+
+static void subscribe(mcpg_watch *watch);
+
 static mcpg_watch *watch_of(mcpc__link *link)
 {
     return MCPC__OWNER(link, mcpg_watch, link);
@@ -33,6 +37,15 @@ static mcpc_request *request_for(const mcpg_watch *watch, const char *method)
     return request;
 }
 
+/* Otherwise the next session renews it. */
+static void renew_if_connected(void *user)
+{
+    mcpg_watch *watch = user;
+
+    if (mcpg_presence_of(watch->server) == MCPG_CONNECTED)
+        subscribe(watch);
+}
+
 static void on_answered(void *user, mcpc_request *request)
 {
     mcpg_watch *watch = user;
@@ -41,6 +54,10 @@ static void on_answered(void *user, mcpc_request *request)
     watch->request = NULL;
     if (mcpc_result_status(request) != MCPC_OK)
         watch->refusal = mcpc__copy(mcps_cstr(mcpc_result_error(request)));
+    /* A stream can end while its server stays. */
+    if (watch->shares && watch->is_stateless && mcpc_result_status(request) != MCPC_ERR_SERVER)
+        mcpc__timer_start(gateway->timers, &watch->renewal, RENEWAL_PAUSE, renew_if_connected,
+                          watch);
     mcpc_request_free(request);
     free_if_unused(watch);
     mcpg_wake(gateway);
@@ -93,6 +110,7 @@ void mcpg_watch_release(mcpg_watch *watch)
     if (--watch->shares)
         return;
     mcpc__unlink(&watch->link);
+    mcpc__timer_stop(&watch->renewal);
     if (watch->request)
         mcpc_cancel(watch->request);
     if (!watch->is_stateless && !watch->refusal && !watch->server->gateway->is_stopping &&

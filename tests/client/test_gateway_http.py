@@ -1,11 +1,12 @@
 # build: sanitize
 """The gateway's HTTP side: who may call, sessions, and the headers of stateless requests."""
 
+import contextlib
 import socket
 import time
 from pathlib import Path
 
-from gateway_host import text_of
+from gateway_host import ERAS, text_of
 from harness.server import MODERN, hold, says, tool
 from harness.waiting import until
 from support import write
@@ -142,6 +143,20 @@ def test_a_stateless_requests_headers_must_agree_with_its_body(stage, stdio):
     assert host.exchange("POST", host.message("tools/call", name="s__t"), right).status == 400
     assert stdio.count("tools/call") == 0
     assert "result" in host.exchange("POST", call, right).json
+
+
+def test_a_signal_ends_it_with_streams_and_calls_open(stage, stdio):
+    stdio.on["tools/call"] = hold
+    gateway = stage.gateway({"s": stdio.entry(supports_parallel_tool_calls=True)}, "--http", 0)
+    hosts = [stage.connect(gateway, revision).open() for revision in ERAS]
+    for host in hosts:
+        subscription = host.listen()
+        host.start_call("s__echo")
+    stdio.wait("tools/call", 2)
+    with contextlib.closing(host.begin("POST", b"{", {"Content-Length": "9"})):
+        gateway.close()
+    assert host.result(subscription)["resultType"] == "complete"
+    assert not stdio.session().is_running()
 
 
 def free_port():

@@ -196,3 +196,13 @@ def test_an_entry_can_switch_its_resources_and_prompts_off(stage, library):
     assert uris_of(host) == host.request("prompts/list")["prompts"] == []
     for uri in "s://1", "mcp-gateway://s/s://1":
         assert failure(reader_of, host, uri).code == -32002
+
+
+def test_a_stateless_servers_stream_is_opened_again_when_it_ends(stage, library):
+    server = library("s", ["s://1"])
+    server.revision = MODERN
+    host = stage.host({"s": server.entry()})
+    host.request("resources/subscribe", uri="s://1")
+    first = server.wait("subscriptions/listen")
+    first.reply({})
+    assert server.wait("subscriptions/listen", 2).params == first.params

@@ -104,6 +104,7 @@ def test_a_slow_server_follows_by_list_changed_and_takes_no_name_away(stage, mak
     slow.wait("tools/call")
     assert text_of(host.call("echo", say="meanwhile")) == "meanwhile"
     assert quick.count("tools/call") == 1
+    slow.wait("tools/call").reply(says("at last"))
 
 
 def test_neither_a_dead_server_nor_anothers_discovery_lock_delays_the_listing(stage, stdio):
@@ -113,6 +114,7 @@ def test_neither_a_dead_server_nor_anothers_discovery_lock_delays_the_listing(st
         host = stage.host({"dead": dead, "missing": {"command": "nowhere"}, "s": stdio.entry()})
         assert host.names() == ["s__echo", "s__look"]
     assert "nowhere" in host.gateway.stderr
+    assert "nowhere" in failure(host.call, "missing__echo").message
     assert "dead: connecting -> parked" not in host.gateway.stderr
 
 
