@@ -9,7 +9,7 @@
 
 #define KEEPALIVE_INTERVAL (15 * MCPC__SECOND)
 
-enum { MAX_CONNECTIONS = 4096, IDLE_SECONDS = 120, TICK_WITHOUT_EPOLL = 5 };
+enum { MAX_CONNECTIONS = 4096, IDLE_SECONDS = 120, TICK_WITHOUT_EPOLL = 5, LAST_TURNS = 8 };
 
 static void pump(void *user)
 {
@@ -202,10 +202,11 @@ void mcpg_http_close(mcpg_http *http)
         mcpg_visit_end(MCPC__OWNER(link, mcpg_visit, link));
     if (http->is_polled)
         uv_close((uv_handle_t *)&http->poll, on_closed);
-    if (http->daemon) {
+    /* Each turn takes a response one step further. None waits for a host. */
+    for (int turn = 0; http->daemon && turn < LAST_TURNS; turn++)
         MHD_run(http->daemon);
+    if (http->daemon)
         MHD_stop_daemon(http->daemon);
-    }
     mcpc__timer_stop(&http->pump_timer);
     mcpc__timer_stop(&http->keepalive_timer);
     mcpc__timer_stop(&http->expiry_timer);

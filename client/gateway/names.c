@@ -40,7 +40,7 @@ static bool make_room(mcpg_names *names)
 {
     size_t capacity = names->capacity * 2 + 16;
 
-    if (names->count < names->capacity)
+    if (names->entries && names->count < names->capacity)
         return true;
 
     mcpg_entry *entries = realloc(names->entries, capacity * sizeof *entries);
@@ -61,7 +61,8 @@ void mcpg_names_add(mcpg_names *names, mcpg_server *server, const mcps_value *ro
     mcpg_entry entry = {server, row, mcpc__copy(name), NULL};
     char *origin = entry.own_name ? origin_of(&entry) : NULL;
 
-    names->failed |= !origin || !make_room(names);
+    if (!origin || !make_room(names))
+        names->failed = true;
     if (names->failed || look_up(names, names->by_origin, origin)) {
         free(entry.own_name);
     } else {
