@@ -95,7 +95,8 @@ static mcpc_status take_page(mcpc__listing *listing, const mcps_value *page, mcp
 /* A cursor may expire when the list changes, and the pages before it are then out of date. */
 static bool start_over(mcpc__listing *listing, const mcpc__reply *reply)
 {
-    if (reply->code != MCPC__BAD_PARAMS || !listing->pages || listing->has_started_over)
+    if (!reply->failure || reply->code != MCPC__BAD_PARAMS || !listing->pages ||
+        listing->has_started_over)
         return false;
     listing->has_started_over = mcpc__listing_start(listing, listing->exchange.session);
     return listing->has_started_over;
