@@ -53,11 +53,10 @@ static bool take_result(mcpg_listing *listing, const mcpc_request *request)
 {
     mcpc_status status = mcpc_result_status(request);
     const mcps_value *rows = mcps_get(mcpc_result_raw(request), kinds_of_list[listing->kind].key);
-    bool is_first = !listing->rows;
     mcpc__buf json = {0};
 
-    /* Many servers with resources do not know the method that lists templates. */
-    if (status != MCPC_OK && (status != MCPC_ERR_SERVER || !is_first))
+    /* A first failure counts as an empty list, so that hosts do not wait as long for it again. */
+    if (status != MCPC_OK && listing->rows)
         return false;
     mcpc__putc(&json, '[');
     for (size_t i = 0; mcpc__is_array(rows) && i < mcps_count(rows); i++)
@@ -67,7 +66,8 @@ static bool take_result(mcpg_listing *listing, const mcpc_request *request)
 
     mcps_doc *doc = mcpc__take_doc(&json);
     bool differs = doc && replace_rows(listing, doc);
-    if (doc && (differs || is_first))
+    /* Many servers with resources do not know the method that lists templates. */
+    if (doc && (status == MCPC_OK || status == MCPC_ERR_SERVER))
         mcpg_store_listing(listing);
     return differs;
 }

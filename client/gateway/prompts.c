@@ -71,7 +71,9 @@ static const mcpg_entry *prompt_named(mcpg_gateway *gateway, mcps_str name)
 const mcpg_entry *mcpg_find_prompt(mcpg_exchange *exchange, mcps_str name)
 {
     mcpg_gateway *gateway = exchange->gateway;
-    const mcpg_entry *entry = mcpg_are_known(gateway, PROMPTS) ? prompt_named(gateway, name) : NULL;
+    /* Without prefixes, the name may yet go to a server that is earlier in the config. */
+    bool may_look = !gateway->options->has_no_prefix || mcpg_are_known(gateway, PROMPTS);
+    const mcpg_entry *entry = may_look ? prompt_named(gateway, name) : NULL;
 
     if (entry || !mcpg_await_listings(exchange, PROMPTS))
         return entry;

@@ -264,3 +264,14 @@ void mcpg_drop_asks_of_relay(mcpg_relay *relay)
         if (ask->relay == relay)
             mcpg_ask_refuse(ask, "the request has ended");
 }
+
+void mcpg_orphan_asks_of_relay(mcpg_relay *relay)
+{
+    MCPG_EACH_ASK (ask, relay->server->gateway) {
+        /* Its cause may have been a guess. If it was not, the runtime withdraws it. */
+        if (ask->relay == relay && ask->host)
+            ask->relay = NULL;
+        else if (ask->relay == relay)
+            mcpg_ask_refuse(ask, "the request has ended");
+    }
+}

@@ -142,7 +142,7 @@ static void on_done(void *user, mcpc_request *request)
     relay->has_ended = true;
     mcpc__unlink(&relay->in_server);
     server->relay_count--;
-    mcpg_drop_asks_of_relay(relay);
+    mcpg_orphan_asks_of_relay(relay);
     if (relay->tool)
         mcpg_log_call(server, relay->tool, relay->params, mcpc_result_status(request),
                       mcpc__now(server->gateway->timers) - relay->started);

@@ -107,6 +107,9 @@ void mcpg_take_response(mcpg_host *host, const mcps_value *message);
 void mcpg_drop_asks_of_host(mcpg_host *host);
 void mcpg_drop_asks_of_relay(mcpg_relay *relay);
 
+/* For a relay that has ended: the questions that can be answered without it stay open. */
+void mcpg_orphan_asks_of_relay(mcpg_relay *relay);
+
 /* wording.c */
 
 /* Writes the members `method` and `params` of the request that puts a question to a host. */

@@ -168,3 +168,11 @@ def test_a_capability_that_the_caller_lacks_is_withheld_and_refused(stage, stdio
     else:
         assert "has not declared" in text_of(host.call("s__echo"))
     assert stdio.wait("tools/call").meta[META + "clientCapabilities"] == {}
+
+
+def test_a_question_that_only_crosses_a_call_outlasts_it(stage, stdio):
+    stdio.once("tools/call", lambda call: call.channel.ask("roots/list") and says("done"))
+    host = stage.host({"s": stdio.entry()})
+    assert text_of(host.call("s__echo")) == "done"
+    host.send({"jsonrpc": "2.0", "id": host.wait("roots/list")["id"], "result": ROOTS})
+    assert stdio.answer_to("ask-1")["result"] == ROOTS

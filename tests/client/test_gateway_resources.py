@@ -206,3 +206,11 @@ def test_a_stateless_servers_stream_is_opened_again_when_it_ends(stage, library)
     first = server.wait("subscriptions/listen")
     first.reply({})
     assert server.wait("subscriptions/listen", 2).params == first.params
+
+
+def test_a_prompt_does_not_wait_for_another_servers_list(stage, library):
+    slow, quick = library("slow"), library("quick")
+    slow.on["prompts/list"] = hold
+    host = stage.host({"slow": slow.entry(), "quick": quick.entry()})
+    assert host.request("prompts/get", name="quick__greet")["messages"]
+    assert slow.count("notifications/cancelled") == 0
