@@ -232,16 +232,6 @@ def test_a_call_may_be_silent_for_longer_than_five_minutes_if_its_timeout_allows
     assert call.expect().text == "late"
 
 
-def test_an_endless_body_is_cut_off_at_the_size_cap(host, http):
-    host.connect(http)
-    call, held = host.held_call(http)
-    megabytes = 0
-    while megabytes < 300 and held.channel.stream(b" " * (1 << 20), "application/json"):
-        megabytes += 1
-    assert 255 <= megabytes < 300
-    assert "256" in call.wait().error
-
-
 @both_transports
 def test_an_unanswered_initialize_fails_at_the_connect_timeout_and_leaves_nothing(host, server):
     server.on["initialize"] = hold

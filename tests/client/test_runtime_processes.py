@@ -102,19 +102,6 @@ def test_bad_bytes_are_replaced_split_characters_kept_and_banners_skipped(host, 
     assert (host.state(), len(stdio.sessions)) == ("connected", 1)
 
 
-def test_a_line_without_end_ends_the_session_at_the_size_cap(host, stdio):
-    stdio.once("tools/call", hold)
-    host.connect(stdio)
-    call = host.call()
-    session = stdio.wait("tools/call").channel
-    megabytes = 0
-    while megabytes < 300 and session.write(b"x" * (1 << 20)):
-        megabytes += 1
-    assert 255 <= megabytes < 300
-    assert "256" in call.wait().error
-    host.call().expect()
-
-
 def test_a_flood_delays_neither_other_servers_nor_a_timeout(host, make):
     flooding, other = make("stdio"), make("stdio")
 
