@@ -118,6 +118,23 @@ def test_an_error_that_speaks_of_a_broken_pipe_does_not_repeat_a_write(host, std
     assert stdio.count("tools/call") == 2
 
 
+@pytest.mark.parametrize("code", [-32020, -32022])
+def test_an_older_servers_own_error_codes_do_not_repeat_a_write(host, server, code):
+    host.connect(server)
+    server.once("tools/call", fails(code, "payment declined"))
+    assert "payment declined" in host.call().expect("server").error
+    assert server.count("tools/call") == server.count("initialize") == 1
+
+
+def test_a_write_is_not_repeated_because_the_page_of_its_result_is_missing(host, http):
+    host.connect(http)
+    http.sync()
+    http.on_http["GET"] = lambda exchange: exchange.respond(404)
+    http.once("tools/call", lambda message: message.channel.respond(303, Location="/result"))
+    assert "404" in host.call().expect("outcome_unknown").error
+    assert http.count("tools/call") == 1
+
+
 def test_a_read_only_call_is_repeated_on_the_next_session(host, server):
     host.connect(server)
     server.once("tools/call", drop)

@@ -90,13 +90,18 @@ static void on_failure(mcpc__call *call, const mcpc__reply *reply)
     mcpc__server *server = call->server;
     mcpc__failure failure = *reply->failure;
 
+    /* Before 2026-07-28 the codes below were free for a server's own errors, of calls that ran. */
+    bool is_stateless = reply->error && server->connection->session.is_stateless;
+
     /* The server has been replaced by one of another era. */
-    if (reply->code == MCPC__BAD_VERSION)
+    if (reply->code == MCPC__BAD_VERSION &&
+        (is_stateless || mcpc__is_array(mcps_get(mcps_get(reply->error, "data"), "supported"))))
         failure.flags |= MCPC__LOST | MCPC__UNSENT;
 
     bool is_harmless = call->is_repeatable || failure.flags & MCPC__UNSENT;
     bool is_lost = failure.flags & MCPC__LOST;
-    call->awaits_refresh = reply->code == MCPC__BAD_HEADER && mcpc__is_ordinary(call);
+    call->awaits_refresh =
+        is_stateless && reply->code == MCPC__BAD_HEADER && mcpc__is_ordinary(call);
     if (!call->was_repeated && failure.status != MCPC_ERR_LIMIT &&
         (call->awaits_refresh || (is_lost && is_harmless))) {
         server->is_refresh_due |= call->awaits_refresh;

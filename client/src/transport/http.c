@@ -298,6 +298,11 @@ mcps_str mcpc__fetch_media_type(mcpc__fetch *fetch)
     return mcpc__trim(mcpc__before(mcpc__fetch_header(fetch, "Content-Type"), ';'));
 }
 
+const char *mcpc__fetch_method(const mcpc__fetch *fetch)
+{
+    return fetch->method;
+}
+
 bool mcpc__fetch_is_public(const mcpc__fetch *fetch)
 {
     return fetch->hop.reach >= MCPC__REACH_PUBLIC;

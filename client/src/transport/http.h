@@ -61,6 +61,9 @@ mcps_str mcpc__fetch_body(const mcpc__fetch *fetch);
 /* The Content-Type without its parameters. */
 mcps_str mcpc__fetch_media_type(mcpc__fetch *fetch);
 
+/* That of the latest request, which a 303 turns into GET. */
+const char *mcpc__fetch_method(const mcpc__fetch *fetch);
+
 /* False if the response is known to have come from a loopback or private address. */
 bool mcpc__fetch_is_public(const mcpc__fetch *fetch);
 

@@ -42,11 +42,16 @@ static void end_with_status(mcpc__trip *trip, mcpc__fetch *fetch)
 
     trip->error_body = (mcpc__buf){0};
     trip->waiter = (mcpc__auth_waiter){.done = on_authorized, .user = trip};
-    if (!trip->endpoint.auth || (status != 401 && status != 403) ||
-        mcpc__fetch_left_origin(fetch) ||
-        !mcpc__auth_recover(trip->endpoint.auth, status,
-                            mcpc__fetch_header(fetch, "WWW-Authenticate"), trip->token_generation,
-                            ++trip->challenges, &trip->waiter)) {
+    if (strcmp(mcpc__fetch_method(fetch), trip->method) != 0) {
+        /* The request itself was acted on, so this status must not lead to its repetition. */
+        mcpc__fail(&failure, MCPC_ERR_TRANSPORT, 0, "HTTP %d from where a 303 said the reply was",
+                   status);
+        trip->on_end(trip->user, &failure, mcps_cstr(NULL));
+    } else if (!trip->endpoint.auth || (status != 401 && status != 403) ||
+               mcpc__fetch_left_origin(fetch) ||
+               !mcpc__auth_recover(trip->endpoint.auth, status,
+                                   mcpc__fetch_header(fetch, "WWW-Authenticate"),
+                                   trip->token_generation, ++trip->challenges, &trip->waiter)) {
         describe_status(&failure, trip, status);
         trip->on_end(trip->user, &failure, mcpc__str(&body));
     }
