@@ -185,6 +185,42 @@ def test_a_server_that_dies_on_the_probe_is_next_opened_with_the_handshake(host,
     assert stdio.methods() == ["server/discover", *HANDSHAKE]
 
 
+@pytest.mark.parametrize("answer", [fails(-32600), hold], ids=["refused", "silent"])
+@pytest.mark.parametrize("kind", ["discover", "probe"])
+def test_a_server_that_dies_some_time_after_the_probe_is_opened_without_it(
+    host, stdio, answer, kind
+):
+    def initialize(message):
+        was_probed = any(m.channel is message.channel for m in stdio.got("server/discover"))
+        return drop(message) if was_probed else stdio.initialize(message)
+
+    stdio.on |= {"server/discover": answer, "initialize": initialize}
+    host.add("s", stdio)
+    request = host.start(kind, "s")
+    stdio.wait("server/discover")
+    if answer is hold:
+        host.sleep_through(2)
+    if kind == "discover":
+        host.back_off(1)
+    request.expect()
+    assert stdio.methods() == ["server/discover", "initialize", *HANDSHAKE]
+
+
+def test_a_probe_that_a_proxy_forbids_leads_to_the_handshake(host, http):
+    http.on["server/discover"] = refuses(403)
+    host.connect(http)
+    assert http.methods() == ["server/discover", *HANDSHAKE]
+
+
+def test_a_server_that_the_probe_stalls_is_told_how_to_do_without(host, http):
+    http.on["server/discover"] = hold
+    host.add("s", http)
+    probe = host.probe()
+    http.wait("server/discover")
+    host.advance(60)
+    assert "protocol `legacy`" in probe.expect("timeout").error
+
+
 @stdio_and_http
 def test_a_version_error_is_answered_by_sending_a_shared_version(host, server):
     server.revision = MODERN

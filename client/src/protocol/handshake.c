@@ -86,6 +86,8 @@ static void succeed(mcpc__handshake *handshake, const mcps_value *result, const 
     mcpc__buf members = {0};
 
     mcpc__handshake_stop(handshake);
+    handshake->has_succeeded = true;
+    handshake->probe_went_unanswered = false;
     handshake->session->wants_logs = mcpc__is_given(mcps_get(capabilities, "logging"));
     mcpc__putj(&members, "'protocolVersion':%s,'capabilities':{", handshake->session->revision);
     mcpc__put_members(&members, capabilities, NULL);
@@ -170,6 +172,9 @@ static bool suggests_handshake_era(const mcpc__reply *reply)
 
     if (!failure)
         return true;
+    /* OAuth has dealt with any challenge, so this may be a proxy that allows known methods only. */
+    if (failure->http_status == 403)
+        return true;
     if (failure->flags & MCPC__PERMANENT || failure->http_status >= 500 ||
         reply->code == MCPC__BAD_HEADER || reply->code == MCPC__MISSING_CAPABILITY)
         return false;
@@ -228,6 +233,14 @@ static bool send_probe(mcpc__handshake *handshake)
                           handshake);
     return mcpc__session_ask(session, &handshake->probe,
                              &(mcpc__query){.method = "server/discover"});
+}
+
+bool mcpc__may_blame_probe(const mcpc__handshake *handshake, const mcpc__failure *failure)
+{
+    if (handshake->wanted || handshake->has_succeeded || !handshake->probes)
+        return false;
+    /* A server may also refuse the probe and then exit, or exit only when it reads on. */
+    return handshake->offers ? failure->flags & MCPC__LOST : handshake->probe_went_unanswered;
 }
 
 bool mcpc__handshake_start(mcpc__handshake *handshake)

@@ -24,12 +24,15 @@ typedef struct mcpc__handshake {
     unsigned probes;
     unsigned offers;
     bool was_unread;
-    bool
-        probe_went_unanswered; /* which is how a server dies that takes nothing before initialize */
+    bool has_succeeded;
+    bool probe_went_unanswered;
 } mcpc__handshake;
 
 /* False without memory. */
 bool mcpc__handshake_start(mcpc__handshake *handshake);
+
+/* True if an attempt that failed so might succeed by opening with `initialize`. */
+bool mcpc__may_blame_probe(const mcpc__handshake *handshake, const mcpc__failure *failure);
 
 /* No callback follows. Harmless for one that is zeroed or has ended. */
 void mcpc__handshake_stop(mcpc__handshake *handshake);

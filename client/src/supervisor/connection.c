@@ -15,6 +15,9 @@ void mcpc__add_diagnosis(mcpc__connection *connection, mcpc__failure *failure)
     mcpc__buf diagnosis = {0};
     int http_status = failure->http_status;
 
+    if (connection && failure->status == MCPC_ERR_TIMEOUT &&
+        connection->handshake.probe_went_unanswered && !connection->handshake.wanted)
+        mcpc__puts(&diagnosis, "; if `server/discover` stalls it, choose the protocol `legacy`");
     if (connection && connection->transport && connection->transport->put_diagnosis)
         connection->transport->put_diagnosis(connection->transport, &diagnosis);
     mcpc__fail(failure, failure->status, failure->flags, "%s%s", failure->message,
@@ -28,7 +31,7 @@ static void end(void *user, const mcpc__failure *failure)
     mcpc__connection *self = user;
     mcpc__failure explained = *failure;
 
-    if (!self->is_ready && self->handshake.probe_went_unanswered)
+    if (self->handshake.probe_went_unanswered || mcpc__may_blame_probe(&self->handshake, failure))
         self->peer->opens_with_initialize = true;
     mcpc__add_diagnosis(self, &explained);
     self->owner->ended(self->user, &explained);
@@ -109,7 +112,6 @@ static void on_handshake(void *user, mcps_str members, const mcpc__failure *fail
         on_handshake_failed(self, failure);
         return;
     }
-    self->handshake.probe_went_unanswered = false;
     self->peer->opens_with_initialize = !self->session.is_stateless;
     mcpc__put(&self->introduction, members);
 

@@ -90,10 +90,10 @@ static void on_ended(void *user, const mcpc__failure *failure)
 {
     probe *self = user;
     /* Some servers exit when their first message is not `initialize`. */
-    bool died_of_probe = self->connection && self->connection->handshake.probe_went_unanswered &&
-                         !self->connection->handshake.offers && failure->status != MCPC_ERR_TIMEOUT;
+    bool died_of_probe = self->connection && failure->status != MCPC_ERR_TIMEOUT &&
+                         mcpc__may_blame_probe(&self->connection->handshake, failure);
 
-    if (died_of_probe && !self->has_retried && !self->peer.endpoint.settings->protocol) {
+    if (died_of_probe && !self->has_retried) {
         self->has_retried = true;
         disconnect(self);
         connect_once(self);
