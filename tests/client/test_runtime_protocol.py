@@ -324,6 +324,50 @@ def test_a_malformed_response_fails_its_call_at_once(host, stdio, fields):
     host.call().expect()
 
 
+def test_an_error_without_an_id_fails_a_call_only_if_it_can_mean_nothing_else(host, stdio):
+    refusal = {"jsonrpc": "2.0", "id": None, "error": {"code": -32700, "message": "unreadable"}}
+    for notification in "initialized", "cancelled":
+        stdio.on[f"notifications/{notification}"] = lambda message: message.channel.send(refusal)
+    host.connect(stdio, supports_parallel_tool_calls=True)
+    stdio.once("tools/call", lambda message: message.channel.send(refusal))
+    assert "unreadable" in host.call().expect("server").error
+
+    first, _ = host.held_call(stdio)
+    host.call().expect()
+    second, held = host.held_call(stdio)
+    stdio.channel.send(refusal)
+    first.cancel()
+    stdio.wait("notifications/cancelled")
+    held.reply(says("done"))
+    assert second.expect().text == "done"
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        (fails(-32602, "Invalid params", data="`city` is required"), "(`city` is required)"),
+        (fails(-32602, data={"token": "abc123", "field": 1}), '"[REDACTED]","field":1'),
+        (fails(-32000, ",".join(f"item{n}" for n in range(900))), "item200,"),
+        (fails(-32000, "\u5931\u8d25" * 900), "\u5931\u8d25" * 200),
+        (refuses(429, b"monthly quota used up"), "(monthly quota used up)"),
+    ],
+    ids=["text", "object", "commas", "no spaces", "body"],
+)
+def test_an_error_keeps_what_explains_it(host, http, answer, shown):
+    host.connect(http)
+    http.once("tools/call", answer)
+    assert shown in host.call().wait().error
+
+
+def test_a_start_says_why_it_found_no_tools(host, stdio):
+    stdio.on["tools/list"] = fails(-32601)
+    host.add("s", stdio)
+    assert "cannot list its tools" in host.probe().expect("server").error
+    stdio.capabilities = {}
+    assert host.probe().expect().raw["tools"] == []
+    assert len(host.warnings("capability `tools`")) == 1
+
+
 def test_progress_reaches_its_own_call_until_it_ends(host, server):
     host.connect(server)
     call, held = host.held_call(server, progress="1", meta={"com.example/trace": "t"})

@@ -7,6 +7,17 @@
 
 static _Thread_local char last_error[1024];
 
+/* Between words, since half a secret would get past the redactor. Compact JSON has only commas, and
+ * some scripts have no spaces. */
+static size_t place_to_cut(const char *text)
+{
+    size_t at = strlen(text);
+
+    while (at && !strchr(" \n,", text[--at]) && (unsigned char)text[at] < 0xe0)
+        continue;
+    return at;
+}
+
 mcpc_status mcpc__fail(mcpc__failure *failure, mcpc_status status, unsigned flags,
                        const char *format, ...)
 {
@@ -16,12 +27,8 @@ mcpc_status mcpc__fail(mcpc__failure *failure, mcpc_status status, unsigned flag
     va_start(args, format);
     int size = vsnprintf(message, sizeof message - 4, format, args);
     va_end(args);
-    /* Cut between words: half a secret would get past the redactor. */
-    if (size >= (int)sizeof message - 4) {
-        char *space = strrchr(message, ' ');
-
-        memcpy(space ? space : message, " ...", sizeof " ...");
-    }
+    if (size >= (int)sizeof message - 4)
+        memcpy(message + place_to_cut(message), " ...", sizeof " ...");
     failure->status = status;
     failure->flags = flags;
     failure->http_status = 0;

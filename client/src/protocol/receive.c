@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_ID_DIGITS = 15, SEARCHED_BYTES = 4096 };
+enum { MAX_ID_DIGITS = 15, SEARCHED_BYTES = 4096, LONGEST_DETAIL = 600 };
 
 /* Servers have no code for a session that has ended, so their words must do. */
 static const struct {
@@ -59,6 +59,29 @@ static mcpc__exchange *exchange_named(mcpc__session *session, const mcps_value *
     return rest.size == 0 || mcpc__is(rest, ".0") ? mcpc__exchange_of(session, number) : NULL;
 }
 
+/* A detail is shown whole or not at all, since half a secret would get past the redactor. */
+static void add_detail(mcpc__failure *failure, mcps_str detail)
+{
+    int http_status = failure->http_status;
+
+    detail = mcpc__trim(detail);
+    if (!detail.size || detail.size > LONGEST_DETAIL || mcpc__starts(detail, "<"))
+        return;
+    mcpc__fail(failure, failure->status, failure->flags, "%s (%.*s)", failure->message,
+               MCPC__SHOW(detail));
+    failure->http_status = http_status;
+}
+
+static void add_error_data(mcpc__failure *failure, const mcps_value *data)
+{
+    mcpc__buf json = {0};
+
+    if (mcps_count(data))
+        mcpc__putj(&json, "%v", data);
+    add_detail(failure, mcpc__is_string(data) ? mcps_text(data) : mcpc__str(&json));
+    mcpc__buf_dispose(&json);
+}
+
 static void complete_with_error(mcpc__exchange *exchange, mcps_doc *doc, const mcps_value *error,
                                 const mcpc__failure *http)
 {
@@ -77,6 +100,7 @@ static void complete_with_error(mcpc__exchange *exchange, mcps_doc *doc, const m
         mcpc__fail(&failure, MCPC_ERR_SERVER, flags, "the server answered with error %lld: %.*s",
                    (long long)reply.code, MCPC__SHOW(message));
     }
+    add_error_data(&failure, mcps_get(error, "data"));
     mcpc__complete(exchange, &reply);
 }
 
@@ -88,13 +112,29 @@ static void complete_with_fault(mcpc__exchange *exchange, mcpc_status status, co
     mcpc__complete(exchange, &(mcpc__reply){.failure = &failure});
 }
 
+/* An error without an id can only be for the one open request if the server has got past all else
+ * that it was sent. Many also answer notifications so. */
+static int64_t only_unanswered(const mcpc__session *session)
+{
+    bool is_alone = session->last_id == session->answered_id + 1 &&
+                    session->answered_id >= session->id_after_one_way;
+
+    for (mcpc__link *link = mcpc__first(&session->exchanges); is_alone && link;
+         link = mcpc__next(&session->exchanges, link))
+        is_alone = MCPC__OWNER(link, mcpc__exchange, link)->id == session->last_id;
+    return is_alone ? session->last_id : 0;
+}
+
 static bool take_response(mcpc__session *session, mcps_doc *doc, const mcps_value *message,
                           int64_t during)
 {
     const mcps_value *id = mcps_get(message, "id"), *result = mcps_get(message, "result");
     const mcps_value *error = mcps_get(message, "error");
+    bool is_refusal = !during && mcpc__is_object(error) && mcps_get(message, "jsonrpc");
     mcpc__exchange *exchange =
-        mcpc__is_given(id) ? exchange_named(session, id) : mcpc__exchange_of(session, during);
+        mcpc__is_given(id)
+            ? exchange_named(session, id)
+            : mcpc__exchange_of(session, is_refusal ? only_unanswered(session) : during);
     bool is_response = (result || error) && (id || mcps_get(message, "jsonrpc"));
 
     if (!exchange || !(is_response || (id && mcps_get(message, "jsonrpc"))))
@@ -235,6 +275,7 @@ void mcpc__session_fail(mcpc__session *session, int64_t id, const mcpc__failure 
 
         /* A gateway's 5xx page says nothing of what the server has done. */
         classed.flags |= failure->http_status / 100 == 4 ? flags_of(session, body) : 0;
+        add_detail(&classed, body);
         mcpc__complete(exchange, &(mcpc__reply){.failure = &classed});
     }
     mcps_doc_release(doc);

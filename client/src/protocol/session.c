@@ -11,6 +11,8 @@ static bool transmit(mcpc__session *session, mcpc__buf *text, mcpc__outgoing mes
     message.text = mcpc__str(text);
     message.revision = session->revision;
     message.is_stateless = session->is_stateless;
+    if (!message.id)
+        session->id_after_one_way = session->last_id + 1;
     if (is_sent)
         session->owner->send(session->user, &message);
     mcpc__buf_dispose(text);
@@ -114,6 +116,7 @@ void mcpc__abandon(mcpc__exchange *exchange, const char *reason)
 
 void mcpc__complete(mcpc__exchange *exchange, const mcpc__reply *reply)
 {
+    exchange->session->answered_id = exchange->id;
     withdraw(exchange, true);
     exchange->done(exchange->user, reply);
 }

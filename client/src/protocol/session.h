@@ -54,6 +54,8 @@ typedef struct mcpc__session {
     bool wants_logs;
     bool is_closed;
     int64_t last_id;
+    int64_t answered_id;      /* of the latest answer */
+    int64_t id_after_one_way; /* the first to follow our latest notification or response */
     mcpc__link exchanges;
 } mcpc__session;
 

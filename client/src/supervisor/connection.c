@@ -71,11 +71,16 @@ static void become_ready(mcpc__connection *self, mcps_doc *catalog)
 static void on_listed(void *user, const mcpc__reply *reply)
 {
     mcpc__connection *self = user;
+    const mcpc__failure *cause = reply->failure;
+    mcpc__failure failure;
 
-    if (reply->failure)
-        end(self, reply->failure);
-    else
+    if (!cause) {
         become_ready(self, mcpc__make_catalog(self, mcpc__str(&self->listing.items)));
+        return;
+    }
+    mcpc__fail(&failure, cause->status, cause->flags, "cannot list its tools: %s", cause->message);
+    failure.http_status = cause->http_status;
+    end(self, &failure);
 }
 
 static bool suggests_legacy_sse(const mcpc__connection *self, const mcpc__failure *failure)
@@ -116,8 +121,13 @@ static void on_handshake(void *user, mcps_str members, const mcpc__failure *fail
     mcpc__put(&self->introduction, members);
 
     mcps_doc *bare = mcpc__make_catalog(self, mcps_cstr("[]"));
-    self->has_tools =
-        bare && mcpc__is_given(mcps_get(mcps_get(mcps_doc_root(bare), "capabilities"), "tools"));
+    const mcps_value *capabilities = bare ? mcps_get(mcps_doc_root(bare), "capabilities") : NULL;
+
+    self->has_tools = mcpc__is_given(mcps_get(capabilities, "tools"));
+    if (bare && !self->has_tools && !mcpc__is_given(mcps_get(capabilities, "resources")) &&
+        !mcpc__is_given(mcps_get(capabilities, "prompts")))
+        mcpc__warn_once(self->peer->endpoint.client, self->peer->endpoint.settings,
+                        "it does not declare the capability `tools`, and so is not asked for any");
     if (!self->has_tools) {
         become_ready(self, bare);
         return;
