@@ -88,6 +88,20 @@ TEST(redaction_takes_whole_credentials_and_nothing_else)
     mcps_redactor_free(redactor);
 }
 
+TEST(redaction_takes_a_secret_as_logs_spell_it)
+{
+    mcps_redactor *redactor;
+
+    assert_ok(mcps_redactor_new(&redactor, NULL));
+    assert_ok(mcps_redactor_add(redactor, mcps_cstr("a+b/\"c\\d")));
+    assert_ok(mcps_redactor_add(redactor, mcps_cstr("{\n  first-line\r\nsecond-line\n}")));
+    assert_string_equal(redacted(redactor, "a%2Bb%2F%22c%5Cd, a+b/\\\"c\\\\d"),
+                        "[REDACTED], [REDACTED]");
+    assert_string_equal(redacted(redactor, "{ first-line\\nsecond-line }"),
+                        "{ [REDACTED]\\n[REDACTED] }");
+    mcps_redactor_free(redactor);
+}
+
 TEST(redaction_takes_a_servers_own_values)
 {
     mcps_redactor *redactor;
@@ -109,4 +123,4 @@ TEST(redaction_takes_a_servers_own_values)
 RUN(CASE(the_model_has_each_setting_expanded_and_placed),
     CASE(entry_fingerprints_are_those_of_hermes),
     CASE(redaction_takes_whole_credentials_and_nothing_else),
-    CASE(redaction_takes_a_servers_own_values))
+    CASE(redaction_takes_a_secret_as_logs_spell_it), CASE(redaction_takes_a_servers_own_values))

@@ -15,7 +15,10 @@ typedef struct mcps_redactor mcps_redactor;
 MCPS_API mcps_status mcps_redactor_new(mcps_redactor **out, const mcps_allocator *allocator);
 MCPS_API void mcps_redactor_free(mcps_redactor *redactor);
 
-/** Also redacts this text. Under four bytes it is ignored, as it would match all over. */
+/**
+ * Also redacts this text and each longer line of it, plain, percent-encoded or with its quotes
+ * escaped. Under four bytes it is ignored, as it would match all over.
+ */
 MCPS_API mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret);
 
 /**

@@ -1,10 +1,11 @@
 #include <mcpschema/redact.h>
 
 #include "base/regex.h"
+#include "base/unicode.h"
 #include "base/value.h"
 #include "config/credentials.h"
 
-enum { SHORTEST_SECRET = 4 };
+enum { SHORTEST_SECRET = 4, SHORTEST_LINE = 8 };
 
 #define SECRET_NAME                                                                                \
     "(?:secret|passw(?:or)?d|passphrase|(?:api|access|secret|private|license|ssh)[_-]?key)"
@@ -58,16 +59,65 @@ void mcps_redactor_free(mcps_redactor *redactor)
     mcps_doc_release(redactor->strings);
 }
 
-mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret)
+static mcps_status add_exactly(mcps_redactor *redactor, mcps_str secret)
 {
-    if (secret.size < SHORTEST_SECRET)
-        return MCPS_OK;
 
     mcps_str copy = mcps__copy(redactor->strings, secret);
     if (copy.size == 0)
         return MCPS_ERR_NOMEM;
     MCPS__PUSH(&redactor->secrets, mcps_str, copy);
     return redactor->secrets.status;
+}
+
+static void put_percent_encoded(mcps__buf *buf, mcps_str text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if (mcps__span_alnum(mcps__slice(text, i, i + 1), "-._~"))
+            mcps__putc(buf, text.data[i]);
+        else
+            mcps__putf(buf, "%%%02X", (unsigned char)text.data[i]);
+    }
+}
+
+static void put_backslashed(mcps__buf *buf, mcps_str text)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.data[i] == '"' || text.data[i] == '\\')
+            mcps__putc(buf, '\\');
+        mcps__putc(buf, text.data[i]);
+    }
+}
+
+/* A server quotes it in an address, or in a line of JSON. */
+static mcps_status add_with_spellings(mcps_redactor *redactor, mcps_str secret)
+{
+    static void (*const spellings[])(mcps__buf *, mcps_str) = {put_percent_encoded,
+                                                               put_backslashed};
+    mcps_status status = add_exactly(redactor, secret);
+
+    for (size_t i = 0; status == MCPS_OK && i < MCPS__COUNT(spellings); i++) {
+        mcps__buf spelt = mcps__buf_make(&redactor->strings->allocator);
+
+        spellings[i](&spelt, secret);
+        status = spelt.status;
+        if (status == MCPS_OK && spelt.size > secret.size)
+            status = add_exactly(redactor, mcps__buf_text(&spelt));
+        mcps__buf_dispose(&spelt);
+    }
+    return status;
+}
+
+mcps_status mcps_redactor_add(mcps_redactor *redactor, mcps_str secret)
+{
+    mcps_status status =
+        secret.size < SHORTEST_SECRET ? MCPS_OK : add_with_spellings(redactor, secret);
+    mcps_str rest = secret;
+
+    /* A log is redacted line by line, and a key has many. */
+    for (mcps_str line; status == MCPS_OK && mcps__next_word(&rest, "\r\n", &line);)
+        if (line.size < secret.size && mcps__trim(line).size >= SHORTEST_LINE)
+            status = add_with_spellings(redactor, mcps__trim(line));
+    return status;
 }
 
 /* Marking first means that overlapping secrets leave no piece of either behind. */
