@@ -532,6 +532,23 @@ def test_a_cancelled_call_does_not_lose_the_rotated_refresh_token(unattended, is
     until(lambda: stored(unattended)["refresh_token"] == reply["refresh_token"])
 
 
+def test_a_server_that_is_let_go_does_not_lose_the_rotated_refresh_token(unattended, issuer):
+    call, exchange = hold_refresh(unattended, issuer)
+    status, reply = issuer.redeem(exchange)
+    unattended.command("remove", "s")
+    call.expect("cancelled")
+    exchange.respond(status, reply)
+    unattended.shut_down()
+    assert stored(unattended)["refresh_token"] == reply["refresh_token"]
+
+
+def test_a_refresh_that_is_never_answered_does_not_hold_up_shutdown(unattended, issuer):
+    call, exchange = hold_refresh(unattended, issuer)
+    unattended.shut_down()
+    call.expect("cancelled")
+    until(lambda: exchange.closed)
+
+
 def test_a_refresh_does_not_undo_a_logout(unattended, issuer):
     call, exchange = hold_refresh(unattended, issuer)
     path = token_file(unattended)

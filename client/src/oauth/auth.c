@@ -1,6 +1,7 @@
 /* Decides, for each request and each refusal, whether a flow is needed, and which. */
 #include "oauth/auth.h"
 
+#include "client.h"
 #include "config/reader.h"
 #include "oauth/flow.h"
 #include "oauth/words.h"
@@ -9,6 +10,9 @@
 
 /* Enough for one request to meet another's new token, a refresh, a login and a wider scope. */
 enum { MAX_ROUNDS = 4 };
+
+/* For a refresh that is under way when the server is removed, or the client ends. */
+enum { PARTING_GRACE = 3000 };
 
 struct mcpc__auth {
     mcpc_client *client;
@@ -30,6 +34,7 @@ struct mcpc__auth {
     uint64_t renewed;
     uint64_t authorized;
     bool is_starting_over;
+    bool is_parting; /* it has no owner, and lasts until its refresh ends */
 };
 
 static bool is_in_use(const mcpc__auth *auth)
@@ -105,6 +110,7 @@ static void demand_login(mcpc__auth *auth, mcpc__auth_waiter *waiter, const char
 /* ---- Flows ---- */
 
 static void on_flow_end(void *user);
+static void destroy(void *user);
 
 /* Takes the challenge over. */
 static void wait_for_flow(mcpc__auth *auth, mcpc__goal goal, mcpc__challenge *challenge,
@@ -128,6 +134,10 @@ static void on_flow_end(void *user)
     mcpc__failure failure = flow->failure;
     mcpc__link waiters = {0};
 
+    if (auth->is_parting) {
+        destroy(auth);
+        return;
+    }
     if (flow->has_granted && flow->goal == MCPC__RENEW) {
         auth->renewed = auth->store.generation;
     } else if (flow->has_granted) {
@@ -236,10 +246,11 @@ mcpc__auth *mcpc__auth_new(mcpc_client *client, mcpc__settings *settings)
     return NULL;
 }
 
-void mcpc__auth_free(mcpc__auth *auth)
+static void destroy(void *user)
 {
-    if (!auth)
-        return;
+    mcpc__auth *auth = user;
+
+    auth->client->lingering -= auth->is_parting;
     mcpc__timer_stop(&auth->turn);
     mcpc__flow_free(auth->flow);
     mcpc__store_dispose(&auth->store);
@@ -247,6 +258,22 @@ void mcpc__auth_free(mcpc__auth *auth)
     mcpc__settings_release(auth->settings);
     free(auth->problem);
     free(auth);
+}
+
+void mcpc__auth_free(mcpc__auth *auth)
+{
+    if (!auth)
+        return;
+    /* The issuer may have spent the stored refresh token already, so its reply is worth a wait. */
+    auth->is_parting = auth->flow && auth->flow->goal == MCPC__RENEW && auth->flow->fetch &&
+                       auth->store.path && !auth->options.is_machine;
+    if (!auth->is_parting) {
+        destroy(auth);
+        return;
+    }
+    auth->client->lingering++;
+    mcpc__timer_stop(&auth->turn);
+    mcpc__timer_start(&auth->client->real_timers, &auth->turn, PARTING_GRACE, destroy, auth);
 }
 
 bool mcpc__auth_is_ready(mcpc__auth *auth, mcpc__auth_waiter *waiter)

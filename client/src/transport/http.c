@@ -222,11 +222,11 @@ static mcpc_status copy_request(mcpc__fetch *fetch, const mcpc__fetch_options *o
 mcpc__fetch *mcpc__fetch_start(mcpc__http *http, const mcpc__fetch_options *options,
                                mcpc__failure *failure)
 {
-    if (!http->pool)
+    if (http && !http->pool)
         http->pool =
             mcpc__pool_new(mcpc__loop(http->client), mcpc__hop_on_transfer_end, report_all, http);
 
-    mcpc__fetch *fetch = http->pool ? calloc(1, sizeof *fetch) : NULL;
+    mcpc__fetch *fetch = http && http->pool ? calloc(1, sizeof *fetch) : NULL;
     if (fetch) {
         fetch->http = http;
         fetch->options = *options;

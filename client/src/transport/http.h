@@ -42,7 +42,7 @@ typedef struct mcpc__fetch_options {
     void *user;
 } mcpc__fetch_options;
 
-/* NULL, with a failure and no callback, if it cannot start. */
+/* NULL, with a failure and no callback, if it cannot start, as when `http` is NULL. */
 mcpc__fetch *mcpc__fetch_start(mcpc__http *http, const mcpc__fetch_options *options,
                                mcpc__failure *failure);
 
