@@ -62,7 +62,10 @@ MCPC_API mcpc_status mcpc_new(mcpc_client **out);
  */
 MCPC_API void mcpc_free(mcpc_client *client);
 
-/** Each takes text. A switch is "1" or "0". Those marked "adds" may be set many times. */
+/**
+ * Each takes text. A switch is "1" or "0". Those marked "adds" may be set many times. The profile
+ * and the variables are read when a server is added, as the overrides are.
+ */
 typedef enum mcpc_setting {
     MCPC_STATE_DIR = 1,    /* for the cache, tokens, logs and attachments; default: none is kept */
     MCPC_CACHE_DIR = 2,    /* for the cache and attachments; default: `cache` in the former */
