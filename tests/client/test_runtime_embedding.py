@@ -165,6 +165,17 @@ def test_a_call_in_a_targets_form_is_mapped_back(host, stdio):
     assert stdio.count("tools/call") == 2
 
 
+def test_with_a_target_a_servers_tool_answers_to_the_name_that_was_offered(host, make, stdio):
+    host.connect(make("stdio"), name="other")
+    host.add("s", stdio, trust="untrusted")
+    host.call("mcp__s__look", target="openai").expect()
+    assert stdio.wait("tools/call").params["name"] == "look"
+    assert "`echo`" in host.call("mcp__s__echo", target="openai").expect("denied").error
+    host.call("mcp__other__look", target="openai").expect("not_found")
+    host.call("mcp__s__look").expect("not_found")
+    assert stdio.count("tools/call") == 1
+
+
 def test_the_blocking_layer_runs_on_the_real_clock(make, stdio):
     host = make("host").open(frozen=False)
     host.add("s", stdio)

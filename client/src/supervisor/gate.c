@@ -86,10 +86,38 @@ static void end_unknown(mcpc__call *call)
     const mcpc__settings *settings = call->server->settings;
 
     mcpc__end(call->request, MCPC_ERR_NOT_FOUND,
-              mcpc__keeps_tool(settings, mcps_cstr(call->tool))
-                  ? "server `%s` has no tool `%s`"
-                  : "the filter of server `%s` leaves tool `%s` out",
+              !mcpc__keeps_tool(settings, mcps_cstr(call->tool))
+                  ? "the filter of server `%s` leaves tool `%s` out"
+              : call->server->is_from_cache
+                  ? "server `%s` has no tool `%s` in its cached list, which its next start renews"
+                  : "server `%s` has no tool `%s`",
               settings->name, call->tool);
+}
+
+/* With a target, the name may be the one that the model was given. */
+static const mcpc__tool *look_up(const mcpc__call *call)
+{
+    const mcpc__tool *tool = mcpc__find_tool(&call->server->catalog, mcps_cstr(call->tool));
+    const mcpc_request *request = call->request;
+    mcpc__server *owner = NULL;
+    mcpc__failure failure;
+
+    if (tool || call->method || !request->target)
+        return tool;
+    mcpc__find_registered(&owner, &tool, request->client, request->target, call->tool, &failure);
+    return owner == call->server ? tool : NULL;
+}
+
+static bool use_own_name(mcpc__call *call, const mcpc__tool *tool)
+{
+    if (mcpc__is(tool->name, call->tool))
+        return true;
+    free(call->tool);
+    call->tool = mcpc__copy(tool->name);
+    if (call->tool)
+        return true;
+    mcpc__end_nomem(call->request);
+    return false;
 }
 
 static bool map_arguments(mcpc__call *call, const mcpc__tool *tool)
@@ -126,14 +154,15 @@ bool mcpc__pass_gate(mcpc__call *call)
     if (!call->tool || !server->catalog.doc)
         return true;
 
-    const mcpc__tool *tool = mcpc__find_tool(&server->catalog, mcps_cstr(call->tool));
+    const mcpc__tool *tool = look_up(call);
+
     if (!tool) {
         end_unknown(call);
         return false;
     }
     call->method = tool->method ? tool->method : "tools/call";
     call->is_repeatable = tool->read_only;
-    if (!map_arguments(call, tool))
+    if (!use_own_name(call, tool) || !map_arguments(call, tool))
         return false;
     if (tool->method)
         return has_required_argument(call, tool);
