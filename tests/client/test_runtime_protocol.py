@@ -206,6 +206,14 @@ def test_a_server_that_dies_some_time_after_the_probe_is_opened_without_it(
     assert stdio.methods() == ["server/discover", "initialize", *HANDSHAKE]
 
 
+def test_a_server_that_never_reads_is_not_said_to_stall_on_the_probe(host):
+    host.add("s", {"command": "sleep", "args": ["1000"]})
+    probe = host.probe()
+    host.timer(2)
+    host.advance(60)
+    assert "legacy" not in probe.expect("timeout").error
+
+
 def test_a_probe_that_a_proxy_forbids_leads_to_the_handshake(host, http):
     http.on["server/discover"] = refuses(403)
     host.connect(http)

@@ -10,13 +10,21 @@ enum { PROBE_PATIENCE = 2000 };
 
 static void open_transport(mcpc__connection *self);
 
+static bool is_probe_unread(void *user)
+{
+    const mcpc__transport *transport = ((mcpc__connection *)user)->transport;
+
+    return transport && transport->has_unread && transport->has_unread(transport);
+}
+
 void mcpc__add_diagnosis(mcpc__connection *connection, mcpc__failure *failure)
 {
     mcpc__buf diagnosis = {0};
     int http_status = failure->http_status;
 
     if (connection && failure->status == MCPC_ERR_TIMEOUT &&
-        connection->handshake.probe_went_unanswered && !connection->handshake.wanted)
+        connection->handshake.probe_went_unanswered && !connection->handshake.wanted &&
+        !is_probe_unread(connection))
         mcpc__puts(&diagnosis, "; if `server/discover` stalls it, choose the protocol `legacy`");
     if (connection && connection->transport && connection->transport->put_diagnosis)
         connection->transport->put_diagnosis(connection->transport, &diagnosis);
@@ -141,13 +149,6 @@ static void on_handshake(void *user, mcps_str members, const mcpc__failure *fail
 static bool uses_sse(const mcpc__peer *peer)
 {
     return peer->endpoint.settings->transport == MCPC__SSE || peer->speaks_sse;
-}
-
-static bool is_probe_unread(void *user)
-{
-    const mcpc__transport *transport = ((mcpc__connection *)user)->transport;
-
-    return transport->has_unread && transport->has_unread(transport);
 }
 
 static void on_opened(void *user)
