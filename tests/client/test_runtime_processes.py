@@ -350,11 +350,10 @@ def test_servers_and_grandchildren_live_with_the_host_and_die_when_it_is_killed(
     host.call(server="stubborn").expect()
     assert all(p.is_running() and not p.got_sigterm for p in processes)
 
-    host.process.kill()
+    host.kill()
     began = time.monotonic()
     until(lambda: not any(process.is_running() for process in processes))
     assert time.monotonic() - began < 6
-    host.process.wait()
     assert os.waitpid(watchdog, 0)[1] == 0
 
 
@@ -365,5 +364,5 @@ def test_a_watchdog_that_has_died_is_replaced_and_told_of_every_group(host, stdi
     os.kill(watchdog, signal.SIGKILL)
     until(lambda: not is_running(watchdog))
     host.connect(stdio, name="late")
-    host.process.kill()
+    host.kill()
     until(lambda: not any(session.is_running() for session in stdio.sessions))

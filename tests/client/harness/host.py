@@ -190,6 +190,11 @@ class Host:
         assert [target.split(":")[0] for target in self.descriptors()] in ([], ["pipe", "pipe"])
         self.forget_requests()
 
+    def kill(self):
+        self.is_open = False
+        self.process.kill()
+        self.process.wait()
+
     def restart(self, **settings):
         self.shut_down()
         self.events.clear()
