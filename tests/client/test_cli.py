@@ -370,3 +370,9 @@ def test_a_closed_pipe_ends_it_quietly_and_a_full_disk_does_not():
     with open("/dev/full", "wb") as full:
         result = subprocess.run(line, env=env, stdout=full, stderr=subprocess.PIPE)
     assert result.returncode == 2 and b"cannot write the output" in result.stderr
+
+
+def test_a_hermes_filter_restricts_in_another_clients_entry():
+    write("mcp.json", {"mcpServers": {"s": entry(tools={"exclude": ["ec*"]})}})
+    names = [tool["name"] for tool in client_json("-c", "mcp.json", "list")["tools"]]
+    assert names and "echo" not in names

@@ -12,6 +12,7 @@ struct mcpc__tool_policy {
     bool has_globs; /* Hermes's filters, where `include` also silences `exclude` */
     const mcps_value *include;
     const mcps_value *excludes[2];
+    const mcps_value *borrowed; /* Hermes's `tools` in another client's entry: it only restricts */
     mcpc__strings host_include;
     mcpc__strings host_exclude;
 
@@ -93,7 +94,9 @@ bool mcpc__keeps_tool(const mcpc__settings *settings, mcps_str tool)
     const policy *p = settings->policy;
 
     if ((p->host_include.count && !any_glob_matches(&p->host_include, tool)) ||
-        any_glob_matches(&p->host_exclude, tool))
+        any_glob_matches(&p->host_exclude, tool) ||
+        !mcps_filter_keeps(mcps_get(p->borrowed, "include"), mcps_get(p->borrowed, "exclude"),
+                           tool))
         return false;
     if (p->has_globs)
         return mcps_filter_keeps(p->include, p->excludes[0], tool);
@@ -191,6 +194,7 @@ static void read_filters(mcpc__reader *r, policy *p)
     r->settings->offers_resources = mcpc__switch(r, mcps_get(tools, "resources"), true);
     r->settings->offers_prompts = mcpc__switch(r, mcps_get(tools, "prompts"), true);
     p->has_globs = mcpc__is_dialect(r->source, "hermes");
+    p->borrowed = p->has_globs ? NULL : mcps_get(r->entry, "tools");
     p->include = read_filter(r, mcpc__field(r, MCPS_FIELD_INCLUDE));
     p->excludes[0] = read_filter(r, mcpc__field(r, MCPS_FIELD_EXCLUDE));
     p->excludes[1] = read_filter(r, mcpc__own_key(r, "generic", "disabledTools"));
