@@ -6,7 +6,7 @@
 #include "config/dialect.h"
 #include "url.h"
 
-enum { MOST_NAMES = 12, LONGEST_FOR_BACKTRACKING = 16 };
+enum { MOST_NAMES = 12, LONGEST_FOR_BACKTRACKING = 16, SHORTEST_TOKEN = 12 };
 
 /* The definition of `*` and `?`, for text so short that backtracking does no harm. */
 static bool matches_by_definition(mcps_str pattern, mcps_str name)
@@ -119,6 +119,7 @@ static void check_server(const mcps_server *server, mcps_redactor *redactor, mcp
 {
     const mcps_value *headers = mcps_server_get(server, MCPS_FIELD_HEADERS);
     const mcps_value *trust = mcps_server_get(server, MCPS_FIELD_TRUST);
+    mcps_str token = mcps_text(mcps_get(headers, "X-Api-Key"));
     mcps_doc *padded;
     double seconds = 0;
 
@@ -131,8 +132,8 @@ static void check_server(const mcps_server *server, mcps_redactor *redactor, mcp
             MCPS_ERR_NOMEM);
     mcps_doc_release(padded);
     REQUIRE(mcps_redactor_add_server(redactor, server) == MCPS_OK);
-    if (mcps__is_object(headers) && mcps__is_string(mcps_at(headers, 0)))
-        require_redacted(redactor, text, mcps_text(mcps_at(headers, 0)));
+    if (token.size >= SHORTEST_TOKEN && mcps__span_alnum(token, "") == token.size)
+        require_redacted(redactor, text, token);
 }
 
 static void expand_config(mcps_redactor *redactor, mcps_str text, const mcps__dialect *dialect)

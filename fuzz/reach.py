@@ -6,6 +6,7 @@ import subprocess
 from collections import Counter
 from pathlib import Path
 
+from builds import stop
 from seeding import ROOT
 
 PARTS = ("libschema/src", "lint/src", "client/src/protocol")
@@ -16,7 +17,8 @@ def replay(program: Path, corpus: Path, profiles: Path) -> None:
     files = sorted(corpus.iterdir())
     env = os.environ | {"LLVM_PROFILE_FILE": str(profiles / f"{program.name}-%m.profraw")}
     for start in range(0, len(files), BATCH):
-        subprocess.run([program, *files[start : start + BATCH]], env=env, check=True)
+        if subprocess.run([program, *files[start : start + BATCH]], env=env).returncode:
+            stop(f"{program.name} fails on an input in {corpus}")
 
 
 def print_report(profiles: Path, objects: list[Path]) -> None:

@@ -3,4 +3,4 @@ mcp_servers:
     url: " https://${HOST}/mcp"
     trust: full
     timeout: 5
-    headers: {Authorization: "Bearer hunter2${env:TOKEN}"}
+    headers: {Authorization: "Bearer hunter2${env:TOKEN}", X-Api-Key: fake0key0for0tests}
