@@ -55,6 +55,8 @@ mcpc_status mcpg_open(mcpg_gateway *gateway, mcpc__failure *failure)
         return mcpc__fail(failure, MCPC_ERR_SYSTEM, 0, "cannot write to %s: %s", call_log,
                           strerror(error));
 
+    mcpc__leave_naming_to_host(gateway->client);
+
     mcpc_status status = mcpg_servers_open(gateway, failure);
     if (status == MCPC_OK)
         mcpc_on_event(gateway->client, on_event, gateway);

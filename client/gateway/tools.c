@@ -28,8 +28,7 @@ static void name_tools(mcpg_tools *tools, mcpg_gateway *gateway)
 
         if (!server || !mcpc__is(owner, server->name))
             server = mcpg_server_named(gateway, owner);
-        if (server && !mcps_is_true(mcps_get(row, "generated")) &&
-            !mcpg_has_come_round(gateway, row) &&
+        if (server && !mcpg_has_come_round(gateway, row) &&
             !mcpc__is(mcpg_gateway_id_of(server), gateway->id))
             mcpg_names_add(&tools->names, server, row);
     }

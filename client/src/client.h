@@ -45,6 +45,7 @@ struct mcpc_client {
     size_t lingering; /* processes and farewells that the end must wait for */
 
     mcpc__host host;
+    bool leaves_naming_to_host;
     mcpc__strings environment; /* as it was at the start: reading it later would race with setenv */
     mcps_redactor *redactor;
     mcpc_event_fn on_event;

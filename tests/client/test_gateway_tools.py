@@ -134,6 +134,28 @@ def test_names_are_distinct_legal_short_and_the_same_each_time(stage, make):
     assert stage.host(servers, "--max-name", 20).names() == names
 
 
+@pytest.mark.parametrize("options", [(), ("--target", "openai")])
+def test_names_that_differ_only_in_punctuation_or_script_are_all_served(stage, make, options):
+    servers = {"a-b": make("stdio"), "a_b": make("stdio")}
+    own = ["get-it", "get_it", "get.it", "\u8aad\u3080", "\u66f8\u304f"]
+    for server in servers.values():
+        server.tools = [tool(name) for name in own]
+    host = stage.host({name: server.entry() for name, server in servers.items()}, *options)
+    names = host.names()
+    assert names[:2] + names[5:7] == ["a-b__get-it", "a-b__get_it", "a_b__get-it", "a_b__get_it"]
+    for name in names:
+        host.call(name)
+    for server in servers.values():
+        assert [call.params["name"] for call in server.got("tools/call")] == own
+
+
+def test_a_tool_that_is_listed_twice_is_read_only_only_if_both_say_so(stage, stdio):
+    stdio.tools = [tool("look", read_only=True), tool("look")]
+    host = stage.host({"s": stdio.entry(trust="untrusted")}, capabilities={})
+    assert host.names() == ["s__look"]
+    assert host.call("s__look")["isError"] and stdio.count("tools/call") == 0
+
+
 @pytest.mark.parametrize("revision", ERAS)
 def test_schemas_get_exact_edits_and_no_row_spoils_the_list(stage, stdio, revision):
     nullable = {"anyOf": [{"type": "string"}, {"type": "null"}]}

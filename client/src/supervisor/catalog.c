@@ -59,15 +59,35 @@ static mcps_doc *define_utilities(const char *server)
     return mcpc__take_doc(&json);
 }
 
+void mcpc__leave_naming_to_host(mcpc_client *client)
+{
+    client->leaves_naming_to_host = true;
+}
+
+/* Distinct for each server and tool, also once all but letters and digits have become `_`. */
+static void put_key(mcpc__buf *key, const char *server, mcps_str tool)
+{
+    mcpc__putf(key, "%zu_", strlen(server));
+    for (const char *c = server; *c; c++)
+        mcpc__putf(key, "%02x", (unsigned char)*c);
+    for (size_t i = 0; i < tool.size; i++)
+        mcpc__putf(key, "%02x", (unsigned char)tool.data[i]);
+}
+
 static void add_candidate(builder *self, const mcps_value *definition, const char *method)
 {
     mcpc__catalog *catalog = self->catalog;
     mcps_str name = mcpc__string_at(definition, "name");
     unsigned flags = (mcps_tool_is_read_only(definition) ? MCPS_TOOL_READ_ONLY : 0u) |
                      (method ? MCPS_TOOL_GENERATED : 0u);
+    mcpc__buf key = {0};
 
+    if (self->client->leaves_naming_to_host)
+        put_key(&key, self->settings->name, name);
     self->failed |=
-        mcps_names_add(catalog->names, mcps_cstr(self->settings->name), name, flags) != MCPS_OK;
+        key.failed || mcps_names_add(catalog->names, mcps_cstr(self->settings->name),
+                                     key.size ? mcpc__str(&key) : name, flags) != MCPS_OK;
+    mcpc__buf_dispose(&key);
     catalog->tools[catalog->count++] =
         (mcpc__tool){.name = name, .definition = definition, .method = method};
 }
@@ -181,7 +201,8 @@ bool mcpc__catalog_build(mcpc__catalog *out, mcpc_client *client, const mcpc__se
                   mcps_names_new(&out->names, NULL) != MCPS_OK;
     if (!self.failed) {
         add_server_tools(&self, tools);
-        add_utilities(&self);
+        if (!client->leaves_naming_to_host)
+            add_utilities(&self);
         check_filters(&self, tools);
     }
     if (!self.failed && mcps_names_settle(out->names) == MCPS_OK)
