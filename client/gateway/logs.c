@@ -85,19 +85,23 @@ void mcpg_on_server_log(mcpg_server *server, const mcps_value *params)
 {
     mcpg_gateway *gateway = server->gateway;
     int level = level_named(mcpc__string_at(params, "level"));
-    mcpc__link *oldest = mcpc__first(&server->relays);
-    mcpg_exchange *exchange = oldest ? MCPC__OWNER(oldest, mcpg_relay, in_server)->exchange : NULL;
 
     if (level == MCPG_NO_LEVEL || !mcpg_may_pass_on(server))
         return;
-    /* A message does not name its request, so it goes with the one that has the server's turn. */
-    if (exchange && exchange->outlet) {
+
+    const mcpg_relay *cause = mcpg_likely_cause(server);
+    if (cause) {
+        const mcpg_exchange *exchange = cause->exchange;
         int wanted = level_for(exchange);
 
         if (level >= wanted && (wanted != MCPG_NO_LEVEL || !exchange->is_stateless))
-            send_log(exchange->outlet, server, params);
+            send_log(exchange->outlet ? exchange->outlet : exchange->host->listener.outlet, server,
+                     params);
         return;
     }
+    /* It may tell of one host's request, which the others must not see. */
+    if (!gateway->only_host && mcpg_is_at_work(server))
+        return;
     MCPC__EACH (link, &gateway->listeners) {
         mcpg_listener *listener = MCPC__OWNER(link, mcpg_listener, link);
         mcpg_host *host = listener->exchange ? NULL : MCPC__OWNER(listener, mcpg_host, listener);

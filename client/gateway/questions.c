@@ -72,25 +72,6 @@ static void send_ask(mcpg_ask *ask)
         mcpg_ask_refuse(ask, "the host has no stream open on which it could be asked");
 }
 
-/* A server of the handshake era does not say which of several requests it asks for. That does not
- * matter if they all come from one host. */
-static mcpg_relay *likely_cause(mcpg_server *server)
-{
-    mcpg_relay *found = NULL;
-
-    MCPC__EACH (link, &server->relays) {
-        mcpg_relay *relay = MCPC__OWNER(link, mcpg_relay, in_server);
-        mcpg_host *host = relay->exchange ? relay->exchange->host : NULL;
-
-        if (found && !server->gateway->only_host &&
-            (!host || host->is_stateless_only || host != found->exchange->host))
-            return NULL;
-        if (!found && host)
-            found = relay;
-    }
-    return found;
-}
-
 static unsigned ability_for(mcpc_ask kind, const mcps_value *params)
 {
     if (kind == MCPC_ASK_SAMPLING)
@@ -123,7 +104,7 @@ static const char *address(mcpg_ask *ask)
     mcpg_relay *relay = mcpg_relay_of(ask->server, mcpc_question_cause(ask->question));
 
     if (!relay && ask->kind != MCPC_ASK_APPROVAL && !(only_host && only_host->abilities))
-        relay = likely_cause(ask->server);
+        relay = mcpg_likely_cause(ask->server);
 
     mcpg_exchange *exchange = relay ? relay->exchange : NULL;
     mcpg_host *host = exchange ? exchange->host : only_host;

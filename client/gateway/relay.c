@@ -109,6 +109,46 @@ mcpg_relay *mcpg_relay_of(mcpg_server *server, const void *cause)
     return NULL;
 }
 
+/* A stateless server has no part in a round until the answers come. */
+static bool is_with_server(const mcpg_relay *relay)
+{
+    return mcpc__was_sent(relay->request) &&
+           !(mcpc__is_linked(&relay->in_parked) && mcpg_is_stateless(relay->server));
+}
+
+bool mcpg_is_at_work(mcpg_server *server)
+{
+    MCPC__EACH (link, &server->relays)
+        if (is_with_server(MCPC__OWNER(link, mcpg_relay, in_server)))
+            return true;
+    return false;
+}
+
+/* Callers without a session cannot be told apart. */
+static bool share_a_host(const mcpg_relay *one, const mcpg_relay *other)
+{
+    return one->server->gateway->only_host ||
+           (one->exchange && other->exchange && one->exchange->host == other->exchange->host &&
+            !one->exchange->host->is_stateless_only);
+}
+
+mcpg_relay *mcpg_likely_cause(mcpg_server *server)
+{
+    mcpg_relay *found = NULL;
+
+    MCPC__EACH (link, &server->relays) {
+        mcpg_relay *relay = MCPC__OWNER(link, mcpg_relay, in_server);
+
+        if (!is_with_server(relay))
+            continue;
+        if (found && !share_a_host(found, relay))
+            return NULL;
+        if (!found || !found->exchange)
+            found = relay;
+    }
+    return found && found->exchange ? found : NULL;
+}
+
 void mcpg_relay_attach(mcpg_relay *relay, mcpg_exchange *exchange)
 {
     unpark(relay);

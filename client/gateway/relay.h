@@ -43,6 +43,13 @@ mcpg_relay *mcpg_relay_send(mcpg_exchange *exchange, mcpg_server *server, mcpc__
 /* The relay that is a question's cause; NULL if the cause is something else. */
 mcpg_relay *mcpg_relay_of(mcpg_server *server, const void *cause);
 
+/* Whether a server is at work on any host's request. */
+bool mcpg_is_at_work(mcpg_server *server);
+
+/* A server seldom says which request a question or a log message is about. That does not matter if
+ * all that it is at work on come from one host: then this is one of them, with an exchange. */
+mcpg_relay *mcpg_likely_cause(mcpg_server *server);
+
 void mcpg_relay_attach(mcpg_relay *relay, mcpg_exchange *exchange);
 
 /* Parts a relay from its exchange, which the caller must then end. */

@@ -46,6 +46,9 @@ void mcpc__set_question_key(mcpc_question *question, mcps_str key);
 /* Keeps a capability from a stateless server for this one request. Only before its start. */
 void mcpc__withhold(mcpc_request *request, mcpc_ask kind);
 
+/* False while a request waits for approval, a session or its first turn. */
+bool mcpc__was_sent(const mcpc_request *request);
+
 /* For a host that names the tools itself, before any server is started. No tool is then skipped
  * for its registered name, which becomes a mere key, and none is generated. */
 void mcpc__leave_naming_to_host(mcpc_client *client);

@@ -176,3 +176,16 @@ def test_a_question_that_only_crosses_a_call_outlasts_it(stage, stdio):
     assert text_of(host.call("s__echo")) == "done"
     host.send({"jsonrpc": "2.0", "id": host.wait("roots/list")["id"], "result": ROOTS})
     assert stdio.answer_to("ask-1")["result"] == ROOTS
+
+
+def test_a_question_during_a_parked_round_does_not_go_to_another_host(stage, stdio):
+    stdio.once("tools/call", hold, hold)
+    gateway = stage.gateway({"s": stdio.entry(supports_parallel_tool_calls=True)}, "--http", 0)
+    caller, other = stage.connect(gateway, MODERN).open(), stage.connect(gateway).open()
+    number = caller.start_call("s__echo")
+    stdio.wait("tools/call").channel.ask("elicitation/create", FORM)
+    assert "requestState" in caller.result(number)
+    other.start_call("s__echo")
+    stdio.wait("tools/call", 2)
+    assert "error" in stdio.ask("roots/list")
+    assert other.questions() == []

@@ -34,6 +34,7 @@ struct mcpc_request {
     struct mcpc__server *server;
     void (*stop)(void *work);
     void *work;
+    bool was_sent;
 
     mcpc_status status;
     char *error;

@@ -201,7 +201,13 @@ static void dispatch(mcpc__call *call)
         mcpc__append(&server->active, &call->link);
     start_deadline(call);
     server->upkeep.last_call = mcpc__now(&server->client->timers);
+    call->request->was_sent = true;
     mcpc__send_call(call);
+}
+
+bool mcpc__was_sent(const mcpc_request *request)
+{
+    return request->was_sent;
 }
 
 static void take_turns(void *user)
