@@ -131,9 +131,6 @@ void cli_wake(void);
 /* Waits for a signal, cli_wake(), or input on `fd`, which may be -1. True for the last. */
 bool cli_sleep(int fd);
 
-/* For a command with a poll() of its own: readable when cli_sleep() would return at once. */
-int cli_wake_descriptor(void);
-
 /* ---- session.c: each returns false, having said why ---- */
 
 extern const cli_option cli_common_options[];

@@ -89,11 +89,6 @@ int cli_signal(void)
     return received;
 }
 
-int cli_wake_descriptor(void)
-{
-    return wake_pipe[0];
-}
-
 bool cli_sleep(int fd)
 {
     struct pollfd waits[] = {{wake_pipe[0], POLLIN, 0}, {fd, POLLIN, 0}};
