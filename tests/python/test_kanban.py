@@ -158,7 +158,7 @@ def test_a_worker_whose_main_thread_has_ended_is_alive():
         assert "deferred" in tick()
 
 
-@pytest.mark.parametrize("pid", [-1, -os.getpgrp(), 2**32 + os.getpid()], ids=range(3))
+@pytest.mark.parametrize("pid", [-1, os.getpid() - 2**32, os.getpid() + 2**32], ids=range(3))
 def test_a_number_that_is_no_pid_is_not_taken_for_one(pid):
     board = Board()
     board.card("a", worker_pid=pid)
