@@ -26,9 +26,6 @@ static inline const mcps_value *mcpl_item_at(const mcps_value *list, size_t inde
     return mcps__is_array(list) ? list->items[index] : list;
 }
 
-/* True if a glob matches a relative path, or a directory on the way to it. */
-bool mcpl_path_matches(mcps_str glob, mcps_str path);
-
 /* The settings as they apply to one file, whose document it borrows. */
 typedef struct mcpl_policy {
     bool is_excluded;

@@ -11,7 +11,8 @@ static bool next_name(mcps_str *path, mcps_str *name)
     return false;
 }
 
-bool mcpl_path_matches(mcps_str glob, mcps_str path)
+/* True if a glob matches a relative path, or a directory on the way to it. */
+static bool path_matches(mcps_str glob, mcps_str path)
 {
     /* A lone name matches at any depth, as if `**` stood before it. Only the latest `**` ever needs
      * to take more. */
@@ -68,7 +69,7 @@ static void add_layer(mcpl_policy *policy, const mcps_value *layer, mcps_str pat
     const mcps_value *severities =
         mcps_get(layer, mcps_get(layer, "rules") ? "rules" : "severities");
 
-    policy->is_excluded |= any_matches(mcps_get(layer, "exclude"), mcpl_path_matches, path);
+    policy->is_excluded |= any_matches(mcps_get(layer, "exclude"), path_matches, path);
     if (severities)
         MCPS__PUSH(&policy->severities, mcps__ref, severities);
     if (mcps_get(layer, "targets"))
@@ -80,7 +81,7 @@ static void add_layer(mcpl_policy *policy, const mcps_value *layer, mcps_str pat
     for (size_t i = 0; i < mcpl_item_count(ignore); i++) {
         const mcps_value *files = mcps_get(mcpl_item_at(ignore, i), "file");
 
-        if (!files || any_matches(files, mcpl_path_matches, path))
+        if (!files || any_matches(files, path_matches, path))
             MCPS__PUSH(&policy->ignores, mcps__ref, mcpl_item_at(ignore, i));
     }
 }
@@ -94,7 +95,7 @@ mcps_status mcpl_policy_init(mcpl_policy *out, const mcps_doc *settings, mcps_st
                          .ignores = mcps__buf_make(allocator)};
     add_layer(out, mcps_doc_root(settings), path);
     for (size_t i = 0; i < mcpl_item_count(overrides); i++)
-        if (any_matches(mcps_get(mcpl_item_at(overrides, i), "files"), mcpl_path_matches, path))
+        if (any_matches(mcps_get(mcpl_item_at(overrides, i), "files"), path_matches, path))
             add_layer(out, mcpl_item_at(overrides, i), path);
     return out->severities.status != MCPS_OK ? out->severities.status : out->ignores.status;
 }

@@ -18,7 +18,8 @@ bool mcpc__is_header_name(mcps_str name)
     return name.size > 0;
 }
 
-void mcpc__put_header_value(mcpc__buf *buf, mcps_str value)
+/* Writes a value as it is, or as `=?base64?...?=` where a header could not carry it. */
+static void put_header_value(mcpc__buf *buf, mcps_str value)
 {
     bool is_plain =
         mcpc__trim(value).size == value.size &&
@@ -40,7 +41,7 @@ static void add_header(mcpc__strings *headers, const char *prefix, mcps_str name
     mcpc__buf header = {0};
 
     mcpc__putf(&header, "%s%.*s: ", prefix, MCPC__SHOW(name));
-    mcpc__put_header_value(&header, value);
+    put_header_value(&header, value);
     mcpc__strings_take(headers, mcpc__take(&header));
 }
 

@@ -6,9 +6,6 @@
 
 bool mcpc__is_header_name(mcps_str name);
 
-/* Writes a value as it is, or as `=?base64?...?=` where a header could not carry it. */
-void mcpc__put_header_value(mcpc__buf *buf, mcps_str value);
-
 /* Adds "Mcp-Name: ..." if the method has a name or a URI to repeat. */
 void mcpc__add_name_header(mcpc__strings *headers, const char *method, const mcps_value *params);
 

@@ -61,14 +61,15 @@ static const struct {
     {"video/webm", ".webm"},
 };
 
-mcps_str mcpc__bare_media_type(mcps_str media_type)
+/* A media type without its parameters. */
+static mcps_str bare_media_type(mcps_str media_type)
 {
     return mcpc__trim(mcpc__before(media_type, ';'));
 }
 
 const char *mcpc__extension_of_type(mcps_str media_type, const char *otherwise)
 {
-    mcps_str bare = mcpc__bare_media_type(media_type);
+    mcps_str bare = bare_media_type(media_type);
 
     for (size_t i = 0; i < MCPC__COUNT(extensions); i++)
         if (mcpc__same_folded(bare, mcps_cstr(extensions[i].type)))

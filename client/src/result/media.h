@@ -4,9 +4,6 @@
 
 #include "base/text.h"
 
-/* A media type without its parameters. */
-mcps_str mcpc__bare_media_type(mcps_str media_type);
-
 /* Such as ".pdf"; `otherwise` for a type that is not known. */
 const char *mcpc__extension_of_type(mcps_str media_type, const char *otherwise);
 

@@ -142,8 +142,9 @@ static const mcps_value *expand(expander *e, const mcps_value *value)
     return mcps__rebuild_finish(&rebuild);
 }
 
-mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
-                                   const mcps_variables *variables)
+/* As mcps_interpolate(), into an existing document. */
+static mcps_status interpolate_into(mcps_doc *doc, const mcps_value **value,
+                                    const mcps_variables *variables)
 {
     expander e = {doc, variables, .text = mcps__buf_make(&doc->allocator)};
 
@@ -201,8 +202,7 @@ mcps_status mcps_interpolate(mcps_doc **out, mcps_doc *doc, const mcps_value *va
                              const mcps_variables *variables)
 {
     mcps_doc *result = mcps__doc_derive(doc);
-    mcps_status status =
-        result ? mcps__interpolate_into(result, &value, variables) : MCPS_ERR_NOMEM;
+    mcps_status status = result ? interpolate_into(result, &value, variables) : MCPS_ERR_NOMEM;
 
     return mcps__doc_finish(out, result, value, status);
 }

@@ -17,10 +17,6 @@ bool mcps__has_reference(mcps_str text);
 /* False if the variable is unset. `variables` may be NULL. */
 bool mcps__look_up(const mcps_variables *variables, mcps_str name, mcps_str *value);
 
-/* As mcps_interpolate(), into an existing document. */
-mcps_status mcps__interpolate_into(mcps_doc *doc, const mcps_value **value,
-                                   const mcps_variables *variables);
-
 /* How the entries of one config are expanded. */
 typedef struct mcps__expansion {
     const mcps__dialect *dialect;
