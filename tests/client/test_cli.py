@@ -376,3 +376,9 @@ def test_a_hermes_filter_restricts_in_another_clients_entry():
     write("mcp.json", {"mcpServers": {"s": entry(tools={"exclude": ["ec*"]})}})
     names = [tool["name"] for tool in client_json("-c", "mcp.json", "list")["tools"]]
     assert names and "echo" not in names
+
+
+@pytest.mark.parametrize("switch", [{"enabled": False}, {"disabled": True}])
+def test_either_switch_turns_off_an_unknown_clients_entry(switch):
+    write("mcp.json", {"mcpServers": {"s": entry(**switch)}})
+    assert client_json("-c", "mcp.json", "status")["servers"][0]["status"] == "disabled"

@@ -66,6 +66,7 @@ static void read_switches(mcpc__reader *r)
     settings->enabled &= mcps_server_is_enabled(r->server);
     settings->enabled &= mcpc__switch(r, mcpc__field(r, MCPS_FIELD_ENABLED), true);
     settings->enabled &= !mcpc__switch(r, mcpc__field(r, MCPS_FIELD_DISABLED), false);
+    settings->enabled &= mcpc__switch(r, mcpc__own_key(r, "generic", "enabled"), true);
     settings->lazy =
         mcpc__switch(r, mcpc__field(r, MCPS_FIELD_LAZY), false) || r->source->host->lazy;
     settings->parallel = mcpc__switch(r, mcpc__field(r, MCPS_FIELD_PARALLEL_CALLS), false);
