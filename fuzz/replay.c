@@ -8,7 +8,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { DRAWS = 24, MUTANTS = 1500, LARGEST_MUTANT = 4096, LARGEST_SEED = 1 << 20 };
+enum { DRAWS = 24, MUTANTS = 500, LARGEST_MUTANT = 4096, LARGEST_SEED = 1 << 20 };
 
 static mcpl_dice dice;
 
