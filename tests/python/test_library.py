@@ -1,18 +1,14 @@
 """The library as its users get it: the guide's programs, and what the binaries link and export."""
 
 import re
-import subprocess
 
 import pytest
-from support import BUILD, PROGRAM, ROOT, write
+from installed import LIBRARIES, output
+from support import BUILD, PROGRAM, ROOT, assert_golden, write
 
 LIBRARY = BUILD / "lib" / "libmcpschema.so"
 GUIDE = (ROOT / "docs/library.md").read_text()
 EXAMPLES = re.findall(r"```c\n(.*?)```\n\n```text\n(.*?)```", GUIDE, re.DOTALL)
-
-
-def output(*command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def test_every_program_in_the_guide_has_its_output():
@@ -28,12 +24,24 @@ def test_the_guides_programs_run_against_the_shared_library(source, expected):
     assert output("./a.out") == expected
 
 
-def test_the_library_exports_its_headers_and_nothing_else():
-    headers = "".join(path.read_text() for path in (ROOT / "libschema/include").rglob("*.h"))
-    exported = {
-        line.split()[-1] for line in output("nm", "-D", "--defined-only", LIBRARY).splitlines()
-    }
-    assert exported == set(re.findall(r"^MCPS_API[^(]*?(mcps_\w+)\(", headers, re.MULTILINE))
+def symbols(*arguments):
+    listing = output("nm", "--defined-only", "--extern-only", *arguments)
+    return sorted(re.findall(r"^[0-9a-f]+ \w (\S+)", listing, re.MULTILINE))
+
+
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_a_library_exports_what_its_headers_declare_and_its_list_promises(name):
+    headers = "".join(path.read_text() for path in (LIBRARIES[name] / "include").rglob("*.h"))
+    exported = symbols("--dynamic", BUILD / "lib" / f"lib{name}.so")
+    assert exported == sorted(re.findall(r"^MCP._API[^(]*?(\w+)\(", headers, re.MULTILINE))
+    assert_golden(LIBRARIES[name] / "symbols.txt", "".join(f"{symbol}\n" for symbol in exported))
+
+
+@pytest.mark.parametrize("name", LIBRARIES)
+def test_a_static_library_keeps_to_its_prefix(name):
+    """Hidden symbols still clash with a host's in a static link."""
+    defined = symbols(BUILD / "lib" / f"lib{name}.a")
+    assert defined and [s for s in defined if not s.startswith(f"{name[:4]}_")] == []
 
 
 @pytest.mark.parametrize(
