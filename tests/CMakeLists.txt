@@ -52,7 +52,7 @@ file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
 if(MCP_SANITIZE)
   # These build programs of their own, cap the address space, or spend their time in other code.
   list(FILTER python_tests EXCLUDE REGEX
-       "test_(hooks|install|library|limits|oracles|packages|target_corpus)\\.py")
+       "test_(completions|diff_soundness|hooks|install|library|limits|oracles|packages|peers|target_corpus)\\.py")
 endif()
 foreach(source ${python_tests})
   get_filename_component(name ${source} NAME_WE)

@@ -4,7 +4,6 @@
 
 import contextlib
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -15,13 +14,13 @@ from cli_support import Terminal, client, client_json, wait_for
 from support import ROOT, run, write
 
 MODULES = ROOT / "build/node/node_modules"
-NODE = shutil.which("node", path=f"{ROOT}/build/node22/bin:{os.environ['PATH']}")
+NODE = shutil.which("node", path=ROOT / "build/node22/bin")
 MODERN = ROOT / "tests/node/modern_server.cjs"
 NODE_ENV = {"NODE_PATH": str(MODULES)}
 
 pytestmark = pytest.mark.skipif(
     not NODE or not (MODULES / "@modelcontextprotocol/server-everything").is_dir(),
-    reason="Node.js or the packages of tests/node are not installed",
+    reason="Node.js 22 or the packages of tests/node are not installed",
 )
 
 

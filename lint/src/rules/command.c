@@ -27,7 +27,7 @@ static const mcpl_rule rules[] = {
 
 #define LAUNCHERS                                                                                  \
     MCPS__SHELLS                                                                                   \
-        " node npx npm bun bunx deno python python3 uv uvx pipx docker podman java dotnet env"
+    " node npx npm bun bunx deno python python3 uv uvx pipx docker podman java dotnet env"
 
 mcps_str mcpl_program_name(mcps_str command)
 {
