@@ -9,6 +9,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* Waking a sleeping processor can take longer than a local server takes to answer, so a thread that
+ * expects an answer yields for this many nanoseconds before it sleeps. */
+enum { MCPC__STAY_AWAKE = 150000 };
+
 /* Work for later in this turn of the loop, in the owner's memory. Unlink it to call it off. */
 typedef struct mcpc__task {
     mcpc__link link;
@@ -34,6 +38,7 @@ struct mcpc_client {
     uv_async_t wakeup;
     uv_prepare_t before_poll;
     uv_timer_t alarm;
+    uint64_t awake_until; /* by uv_hrtime() */
     mcpc__link tasks;
     mcpc__timers timers;
     mcpc__timers real_timers;

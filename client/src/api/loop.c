@@ -1,6 +1,7 @@
 /* The runtime thread, and the ways in which work reaches it. */
 #include "client.h"
 
+#include <sched.h>
 #include <signal.h>
 
 /* A host that starts a failing request from each callback must not keep the loop from its I/O. */
@@ -124,6 +125,10 @@ static void set_alarm(mcpc_client *client)
     wait = real_wait < wait ? real_wait : wait;
     if (mcpc__first(&client->tasks))
         wait = 0;
+    if (wait > 0 && uv_hrtime() < client->awake_until) {
+        sched_yield();
+        wait = 0;
+    }
     if (wait == MCPC__FOREVER)
         uv_timer_stop(&client->alarm);
     else

@@ -2,6 +2,7 @@
 #include "api/request.h"
 #include "supervisor/server.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,6 +137,12 @@ mcpc_status mcpc_start(mcpc_request *request, mcpc_done_fn done, void *user)
     return start(request, done, user);
 }
 
+static void wait_awake(const mcpc_request *request)
+{
+    for (uint64_t end = uv_hrtime() + MCPC__STAY_AWAKE; !request->has_ended && uv_hrtime() < end;)
+        sched_yield();
+}
+
 mcpc_status mcpc_wait(mcpc_request *request)
 {
     if (!request)
@@ -146,6 +153,7 @@ mcpc_status mcpc_wait(mcpc_request *request)
         return mcpc__report(MCPC_ERR_ARGUMENT, "a callback cannot wait; use mcpc_start()");
     if (!atomic_exchange(&request->is_started, true))
         start(request, NULL, NULL);
+    wait_awake(request);
     pthread_mutex_lock(&client->lock);
     while (!request->has_ended)
         pthread_cond_wait(&client->progress, &client->lock);

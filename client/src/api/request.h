@@ -25,7 +25,7 @@ struct mcpc_request {
 
     atomic_bool is_started;
     atomic_bool is_cancelled;
-    bool has_ended; /* under the client's lock, once `on_done` has returned */
+    atomic_bool has_ended; /* set under the client's lock, once `on_done` has returned */
     mcpc__task task;
     mcpc__task cancellation;
     mcpc__link link; /* among the client's, while it runs */

@@ -41,6 +41,8 @@ typedef struct stdio {
     mcpc__buf backlog;
     size_t backlog_sent;
     int64_t last_request;
+    uint64_t requested_at; /* by uv_hrtime() */
+    bool answers_at_once;
     size_t bytes_since_request; /* from the first of that request on */
 } stdio;
 
@@ -86,6 +88,8 @@ static bool on_line(void *user, mcps_str line)
     stdio *self = user;
 
     self->has_spoken = true;
+    self->answers_at_once = uv_hrtime() - self->requested_at < MCPC__STAY_AWAKE;
+    self->base.endpoint.client->awake_until = 0;
     self->base.owner->message(self->base.user, line, 0);
     return !self->is_silenced;
 }
@@ -244,6 +248,9 @@ static void send_line(mcpc__transport *transport, const mcpc__outgoing *message)
     if (message->id) {
         self->last_request = message->id;
         self->bytes_since_request = 0;
+        self->requested_at = uv_hrtime();
+        if (self->answers_at_once)
+            transport->endpoint.client->awake_until = self->requested_at + MCPC__STAY_AWAKE;
     }
     self->bytes_since_request += rest.size;
     if (!self->backlog.size)
