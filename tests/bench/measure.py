@@ -36,7 +36,8 @@ class Bench:
 def seconds(command: Command, worst_status: int = 0) -> float:
     """Times a whole process, whose output is dropped."""
     start = time.perf_counter()
-    status = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
+    dropped = subprocess.DEVNULL
+    status = subprocess.run(command, stdout=dropped, stderr=dropped, check=False).returncode
     elapsed = time.perf_counter() - start
     if not 0 <= status <= worst_status:
         raise SystemExit(f"{' '.join(map(str, command))} exited with {status}")
