@@ -148,6 +148,14 @@ mcps_doc *mcpc__read_object(mcps_str text, mcps_error *error)
     return NULL;
 }
 
+const mcps_value *mcpc__member_at(const mcps_value *object, const mcps_value *key)
+{
+    for (size_t i = 0; mcpc__is_object(object) && i < mcps_count(object); i++)
+        if (mcps_equal(mcps_key_at(object, i), key))
+            return mcps_at(object, i);
+    return NULL;
+}
+
 mcps_str mcpc__string_at(const mcps_value *object, const char *key)
 {
     const mcps_value *value = mcps_get(object, key);

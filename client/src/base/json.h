@@ -30,6 +30,9 @@ mcps_doc *mcpc__take_doc(mcpc__buf *buf);
 /* A new document; NULL unless the text is a JSON object. `error` may be NULL. */
 mcps_doc *mcpc__read_object(mcps_str text, mcps_error *error);
 
+/* As mcps_get(), for a key that is itself a value. */
+const mcps_value *mcpc__member_at(const mcps_value *object, const mcps_value *key);
+
 /* A member's text; empty unless it is a string. */
 mcps_str mcpc__string_at(const mcps_value *object, const char *key);
 

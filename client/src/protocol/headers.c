@@ -53,14 +53,6 @@ void mcpc__add_name_header(mcpc__strings *headers, const char *method, const mcp
         add_header(headers, "Mcp-", mcps_cstr("Name"), mcpc__string_at(params, "uri"));
 }
 
-static const mcps_value *member_named(const mcps_value *object, const mcps_value *key)
-{
-    for (size_t i = 0; mcpc__is_object(object) && i < mcps_count(object); i++)
-        if (mcps_equal(mcps_key_at(object, i), key))
-            return mcps_at(object, i);
-    return NULL;
-}
-
 static void add_param(mcpc__strings *headers, mcps_str name, const mcps_value *argument)
 {
     mcps_kind kind = mcps_kind_of(argument);
@@ -82,7 +74,7 @@ void mcpc__add_param_headers(mcpc__strings *headers, const mcps_value *schema,
 
     for (size_t i = 0; mcpc__is_object(arguments) && i < mcps_count(properties); i++) {
         const mcps_value *property = mcps_at(properties, i);
-        const mcps_value *argument = member_named(arguments, mcps_key_at(properties, i));
+        const mcps_value *argument = mcpc__member_at(arguments, mcps_key_at(properties, i));
 
         if (mcpc__is_header_name(mcpc__string_at(property, MARK)))
             add_param(headers, mcpc__string_at(property, MARK), argument);

@@ -79,20 +79,12 @@ static void refuse(mcpc__service *service, int64_t code, const char *message)
     mcpc__put_redacted(&service->text, endpoint->client, endpoint->settings, mcps_cstr(message));
 }
 
-static bool has_member(const mcps_value *object, const mcps_value *key)
-{
-    for (size_t i = 0; mcpc__is_object(object) && i < mcps_count(object); i++)
-        if (mcps_equal(mcps_key_at(object, i), key))
-            return true;
-    return false;
-}
-
 static bool lacks_required(const mcps_value *schema, const mcps_value *content)
 {
     const mcps_value *required = mcps_get(schema, "required");
 
     for (size_t i = 0; i < mcps_count(required); i++)
-        if (!has_member(content, mcps_at(required, i)))
+        if (!mcpc__member_at(content, mcps_at(required, i)))
             return true;
     return false;
 }
@@ -108,7 +100,7 @@ static mcps_doc *fill_form(const mcps_value *schema, const mcps_value *given)
     for (size_t i = 0; mcpc__is_object(fields) && i < mcps_count(fields); i++) {
         const mcps_value *fallback = mcps_get(mcps_at(fields, i), "default");
 
-        if (mcpc__is_given(fallback) && !has_member(given, mcps_key_at(fields, i)))
+        if (mcpc__is_given(fallback) && !mcpc__member_at(given, mcps_key_at(fields, i)))
             mcpc__putj(&json, "%,%v:%v", mcps_key_at(fields, i), fallback);
     }
     mcpc__putc(&json, '}');
