@@ -1,5 +1,6 @@
-/* libmcplint: what `mcp-lint PATH` finds, as data. It runs nothing and opens no socket. Threads may
- * use different sessions at the same time, as long as none changes the process environment. */
+/* libmcplint: what `mcp-lint` finds, fixes and converts, as data. It runs nothing, writes no file
+ * and opens no socket. Threads may use different sessions at the same time, as long as none changes
+ * the process environment. */
 #ifndef MCPLINT_H
 #define MCPLINT_H
 
@@ -62,6 +63,38 @@ MCPS_API void mcpl_session_close(mcpl_session *session);
 MCPS_API mcpl_result *mcpl_session_check(mcpl_session *session, const char *path,
                                          const mcps_str *content);
 
+/**
+ * As mcpl_session_check(), with the fixes of `--fix` applied in memory. mcpl_result_output() is
+ * what the file would then hold, in its own encoding, and the findings are those left in it.
+ */
+MCPS_API mcpl_result *mcpl_session_fix(mcpl_session *session, const char *path, mcps_str content);
+
+/**
+ * Writes a config's servers in another client's form. mcpl_result_output() is what
+ * `mcp-lint convert` prints, and the findings, under the rule "convert", are what it leaves out.
+ * Of the session, only `--dialect` counts. A syntax error is a failure.
+ *
+ * @param to  One of mcps_dialect_name().
+ * @return NULL if memory ran out.
+ */
+MCPS_API mcpl_result *mcpl_session_convert(mcpl_session *session, const char *path,
+                                           mcps_str content, const char *to);
+
+/**
+ * Tells what a check takes a file for. Its content need not parse.
+ *
+ * @param kind  Receives a static text: a name that `--dialect` takes, "dump", or NULL for neither.
+ * @return MCPS_OK or MCPS_ERR_NOMEM.
+ */
+MCPS_API mcps_status mcpl_session_recognise(const char **kind, mcpl_session *session,
+                                            const char *path, mcps_str content);
+
+/** A dialect's client, such as "VS Code". Static; NULL for an unknown name. */
+MCPS_API const char *mcpl_dialect_title(const char *dialect);
+
+/** Where a dialect's file usually is, such as ".vscode/mcp.json". Static; NULL if there is none. */
+MCPS_API const char *mcpl_dialect_path(const char *dialect);
+
 /** A session reads each `.mcp-lint.yaml` once. After this it reads them again. */
 MCPS_API void mcpl_session_forget_settings(mcpl_session *session);
 
@@ -77,6 +110,9 @@ MCPS_API void mcpl_result_free(mcpl_result *result);
  *                  text is then that file's path; otherwise 0.
  */
 MCPS_API const char *mcpl_result_failure(const mcpl_result *result, int *os_error);
+
+/** The file that a fix or a conversion made, credentials included. Empty for any other result. */
+MCPS_API mcps_str mcpl_result_output(const mcpl_result *result);
 
 MCPS_API size_t mcpl_result_count(const mcpl_result *result);
 

@@ -1,6 +1,8 @@
 /* The linter's public header. tests/bindings compares it with the command line. */
 #include "support.h"
 
+#include "session/session.h"
+
 #include <mcplint.h>
 
 #include <errno.h>
@@ -183,10 +185,203 @@ TEST(options_are_read_as_on_the_command_line)
     mcpl_result_free(failure);
 }
 
+static const char *const no_env[] = {"--no-env", NULL};
+static const char *no_files[] = {NULL};
+static const char fixable[] = "{\"mcpServers\": {\"a\": {\"environment\": {\"B\": \"c\"}, "
+                              "\"command\": 7}}}";
+static const char convertible[] = "mcp_servers:\n  a:\n    command: a\n    lazy: true\n";
+
+/* Consumes a result, and gives its failure or its output, then each finding's rule and range. */
+static const char *summary(mcpl_result *result)
+{
+    mcpu_buf text = {0};
+
+    mcpu_put(&text, mcps_cstr(mcpl_result_failure(result, NULL)));
+    mcpu_put(&text, mcpl_result_output(result));
+    for (size_t i = 0; i < mcpl_result_count(result); i++) {
+        mcps_position start = mcpl_result_position(result, i), end = mcpl_result_end(result, i);
+
+        mcpu_putf(&text, " %s %zu:%zu-%zu", mcpl_result_text(result, i, MCPL_PART_RULE), start.line,
+                  start.column, end.column);
+    }
+    mcpl_result_free(result);
+    return held_text(&text);
+}
+
+static const char *fixed_under(const char *settings, const char *path, const char *content)
+{
+    const char *files[] = {".mcp-lint.yaml", settings, NULL};
+    mcpl_session *session = mcpl_session_open(no_env, read_memory, (void *)files, NULL);
+    const char *text = summary(mcpl_session_fix(session, path, mcps_cstr(content)));
+
+    mcpl_session_close(session);
+    return text;
+}
+
+TEST(a_fix_gives_the_new_file_and_the_findings_left_in_it)
+{
+    assert_string_equal(fixed_under("{}", ".mcp.json", fixable),
+                        "{\"mcpServers\": {\"a\": {\"env\": {\"B\": \"c\"}, \"command\": 7}}}"
+                        " wrong-type 1:53-54");
+    assert_string_equal(fixed_under("{}", "config.yaml", convertible), convertible);
+    assert_string_equal(fixed_under("{}", ".mcp.json", "{"), "{ syntax 1:2-2");
+    assert_string_equal(fixed_under("{}", ".mcp-lint.yaml", "severity: {}"),
+                        "severity: {} bad-settings 1:1-1");
+}
+
+TEST(a_fix_keeps_to_the_settings)
+{
+    const char *failure = fixed_under("severity: {}", ".mcp.json", fixable);
+
+    assert_true(mcpu_starts(mcps_cstr(failure), "./.mcp-lint.yaml:1:1: "));
+    assert_null(strstr(failure, "mcpServers"));
+    assert_string_equal(fixed_under("exclude: [.mcp.json]", ".mcp.json", fixable), fixable);
+    assert_non_null(
+        strstr(fixed_under("severities: {foreign-key: off}", ".mcp.json", fixable), fixable));
+}
+
+static const char *converted(const char *option, const char *path, const char *content,
+                             const char *to)
+{
+    mcpl_session *session =
+        mcpl_session_open((const char *[]){option, NULL}, read_memory, (void *)no_files, NULL);
+    const char *text = summary(mcpl_session_convert(session, path, mcps_cstr(content), to));
+
+    mcpl_session_close(session);
+    return text;
+}
+
+TEST(a_conversion_gives_the_file_and_its_losses)
+{
+    assert_string_equal(converted(NULL, "config.yaml", convertible, "codex"),
+                        "[mcp_servers.a]\ncommand = \"a\"\n convert 4:11-15");
+    assert_string_equal(converted("--dialect=vscode", "a.json",
+                                  "{\"servers\": {\"a\": {\"command\": \"b\"}}}", "codex"),
+                        "[mcp_servers.a]\ncommand = \"b\"\n");
+}
+
+TEST(a_conversion_fails_without_two_clients_or_a_sound_file)
+{
+    assert_non_null(strstr(converted(NULL, "a.json", "{}", "zed"), "a.json: cannot tell whose"));
+    assert_non_null(strstr(converted(NULL, ".mcp.json", "{\n]", "zed"), ".mcp.json:2:1: "));
+    assert_string_equal(converted(NULL, "config.yaml", convertible, "generic"),
+                        "generic is no client that configs are written for");
+    assert_non_null(strstr(converted(NULL, "config.yaml", convertible, NULL), "is no client"));
+}
+
+TEST(a_file_is_recognised_as_a_check_takes_it)
+{
+    static const char dump[] = "[{\"name\": \"a\", \"inputSchema\": {}}]";
+    const struct {
+        const char *option, *path, *content, *kind;
+    } cases[] = {
+        {NULL, ".vscode/mcp.json", "{", "vscode"},
+        {NULL, "pasted", convertible, "hermes"},
+        {NULL, "pasted", "[mcp_servers.a]\ncommand = 'a'\n", "codex"},
+        {NULL, "plugin/.mcp.json", fixable, "claude-plugin"},
+        {NULL, "pasted", dump, "dump"},
+        {NULL, "pasted", "[{\"inputSchema\": ", "dump"},
+        {NULL, "package.json", "{\"private\": true}", "nothing"},
+        {NULL, "config.yaml", "port: 80\n", "nothing"},
+        {NULL, ".mcp-lint.yaml", "", "nothing"},
+        {"--dialect=zed", "pasted", "{}", "zed"},
+        {"--dialect=zed", "pasted", dump, "dump"},
+    };
+    const char *files[] = {"plugin/.claude-plugin/plugin.json", "{}", NULL};
+
+    for (size_t i = 0; i < MCPU_COUNT(cases); i++) {
+        mcpl_session *session = mcpl_session_open((const char *[]){cases[i].option, NULL},
+                                                  read_memory, (void *)files, NULL);
+        const char *kind;
+
+        assert_ok(
+            mcpl_session_recognise(&kind, session, cases[i].path, mcps_cstr(cases[i].content)));
+        assert_string_equal(kind ? kind : "nothing", cases[i].kind);
+        mcpl_session_close(session);
+    }
+}
+
+TEST(each_client_has_a_title_and_a_path)
+{
+    for (size_t i = 0; mcps_dialect_name(i); i++)
+        assert_true(mcpl_dialect_title(mcps_dialect_name(i)) &&
+                    mcpl_dialect_path(mcps_dialect_name(i)));
+    assert_string_equal(mcpl_dialect_title("vscode"), "VS Code");
+    assert_string_equal(mcpl_dialect_path("vscode"), ".vscode/mcp.json");
+    assert_null(mcpl_dialect_title("other"));
+    assert_null(mcpl_dialect_path(NULL));
+}
+
+/* Each gives NULL if memory ran out. */
+typedef const char *(*scenario)(mcpl_session *session);
+
+static const char *fix_once(mcpl_session *session)
+{
+    mcpl_result *result = mcpl_session_fix(session, ".mcp.json", mcps_cstr(fixable));
+
+    return result ? summary(result) : NULL;
+}
+
+static const char *convert_once(mcpl_session *session)
+{
+    mcpl_result *result = mcpl_session_convert(session, "pasted", mcps_cstr(convertible), "zed");
+
+    return result ? summary(result) : NULL;
+}
+
+static const char *recognise_twice(mcpl_session *session)
+{
+    const char *kinds[2];
+    mcpu_buf text = {0};
+
+    if (mcpl_session_recognise(&kinds[0], session, "a", mcps_cstr(convertible)) != MCPS_OK ||
+        mcpl_session_recognise(&kinds[1], session, "a", mcps_cstr("{\"tools\": []}")) != MCPS_OK)
+        return NULL;
+    mcpu_put(&text, mcps_cstr(kinds[0]));
+    mcpu_put(&text, mcps_cstr(kinds[1]));
+    return held_text(&text);
+}
+
+static const char *run_on(heap *memory, scenario run)
+{
+    mcpl_session *session = mcpl_session_open(no_env, read_memory, (void *)no_files, NULL);
+
+    session->linter.allocator = (mcps_allocator){heap_resize, memory};
+
+    const char *text = run(session);
+    mcpl_session_close(session);
+    assert_int_equal(memory->live, 0);
+    return text;
+}
+
+TEST(a_failed_allocation_never_gives_a_partial_result)
+{
+    const scenario scenarios[] = {fix_once, convert_once, recognise_twice};
+
+    for (size_t i = 0; i < MCPU_COUNT(scenarios); i++) {
+        heap counted = {0};
+        const char *whole = run_on(&counted, scenarios[i]);
+
+        assert_true(whole && counted.calls > 1);
+        for (size_t turn = 0; turn < 2 * counted.calls; turn++) {
+            heap memory = {.failing_call = turn / 2 + 1, .keeps_failing = turn % 2};
+            const char *text = run_on(&memory, scenarios[i]);
+
+            if (text)
+                assert_string_equal(text, whole);
+        }
+    }
+}
+
 RUN(CASE(a_finding_has_its_parts_and_no_others), CASE(a_bad_option_is_named_printably),
     CASE(a_missing_file_gives_its_path_and_errno),
     CASE(a_session_walks_and_finds_settings_and_variables_in_memory),
     CASE(a_walk_ends_though_links_lead_in_a_circle),
     CASE(settings_do_not_reach_a_file_outside_their_folder),
     CASE(faulty_settings_fail_every_check_under_them),
-    CASE(options_are_read_as_on_the_command_line))
+    CASE(options_are_read_as_on_the_command_line),
+    CASE(a_fix_gives_the_new_file_and_the_findings_left_in_it), CASE(a_fix_keeps_to_the_settings),
+    CASE(a_conversion_gives_the_file_and_its_losses),
+    CASE(a_conversion_fails_without_two_clients_or_a_sound_file),
+    CASE(a_file_is_recognised_as_a_check_takes_it), CASE(each_client_has_a_title_and_a_path),
+    CASE(a_failed_allocation_never_gives_a_partial_result))

@@ -1,6 +1,11 @@
-/* The public functions that open a session and check with it. */
+/* The public functions that open a session and work with it. */
 #include "session/result.h"
 
+#include "convert/file.h"
+#include "fix/fix.h"
+#include "session/recognise.h"
+
+#include <errno.h>
 #include <stdlib.h>
 
 /* A host's session owns its options. */
@@ -44,7 +49,7 @@ static bool start(owner *self, const char **words, mcpl_files files, mcpl_observ
 mcpl_session *mcpl_session_open(const char *const *options, mcpl_read_fn read, void *user,
                                 mcpl_result **failure)
 {
-    mcpl_result *result = mcpl_result_new();
+    mcpl_result *result = mcpl_result_new(NULL);
     owner *self = calloc(1, sizeof *self);
     const char **words = self ? copy_words(self->words = mcps__doc_new(NULL), options) : NULL;
     bool is_open = result && words &&
@@ -79,14 +84,20 @@ void mcpl_session_forget_settings(mcpl_session *session)
     session->settings = mcpl_settings_cache_make();
 }
 
-mcpl_result *mcpl_session_check(mcpl_session *session, const char *path, const mcps_str *content)
+/* A result that hears what the session observes from now on. NULL without memory. */
+static mcpl_result *begin(mcpl_session *session)
 {
-    mcpl_result *result = mcpl_result_new();
+    mcpl_result *result = mcpl_result_new(&session->linter.allocator);
+
+    session->observer = mcpl_result_observer(result);
+    return result;
+}
+
+static void visit(mcpl_session *session, const mcpl_result *result, const char *path,
+                  const mcps_str *content)
+{
     owner *self = (owner *)session;
 
-    if (!result)
-        return NULL;
-    session->observer = mcpl_result_observer(result);
     self->out_of_memory = false;
     mcpl_session_visit(session, path, content);
     if (self->out_of_memory)
@@ -94,7 +105,119 @@ mcpl_result *mcpl_session_check(mcpl_session *session, const char *path, const m
     /* Settings tell of their faults only when they are read, and the next check must hear too. */
     if (mcpl_result_failure(result, NULL))
         mcpl_session_forget_settings(session);
+}
+
+mcpl_result *mcpl_session_check(mcpl_session *session, const char *path, const mcps_str *content)
+{
+    mcpl_result *result = begin(session);
+
+    if (!result)
+        return NULL;
+    visit(session, result, path, content);
     return mcpl_result_finish(result);
+}
+
+static void fix_checked(void *result, const mcpl_checked *file)
+{
+    mcpl_fixed fixed = {0};
+    bool is_fixable = file->subject && file->has_sound_settings;
+
+    if (is_fixable && mcpl_fix(&fixed, file->subject, file->report) != MCPS_OK) {
+        mcpl_result_observer(result).on_problem(result,
+                                                &(mcpl_problem){file->subject->path, ENOMEM});
+    } else if (fixed.findings.size) {
+        mcpl_result_set_output(result, mcpu_buf_text(&fixed.bytes));
+        mcpl_result_add(result, &fixed.report);
+    } else {
+        mcpl_result_add(result, file->report);
+    }
+    mcpl_fixed_dispose(&fixed);
+}
+
+mcpl_result *mcpl_session_fix(mcpl_session *session, const char *path, mcps_str content)
+{
+    mcpl_result *result = begin(session);
+
+    if (!result)
+        return NULL;
+    mcpl_result_set_output(result, content);
+    session->observer.on_checked = fix_checked;
+    visit(session, result, path, &content);
+    return mcpl_result_finish(result);
+}
+
+/* NULL unless configs are written for it. */
+static const mcps__dialect *client_named(const char *name)
+{
+    const mcps__dialect *dialect = mcps__dialect_named(name);
+    size_t i = 0;
+
+    while (mcps__dialect_at(i) && mcps__dialect_at(i) != dialect)
+        i++;
+    return mcps__dialect_at(i);
+}
+
+static void convert(mcpl_session *session, mcpl_result *result, const char *path, mcps_str content,
+                    const mcps__dialect *to)
+{
+    const mcps_allocator *allocator = &session->linter.allocator;
+    mcpu_buf text = mcpu_buf_make(allocator);
+    mcpl_report losses;
+    mcps_error error;
+    mcps_status status = mcpl_convert_file(
+        &text, &losses, &(mcpl_conversion){path, content, session->linter.dialect, to, allocator},
+        &error);
+
+    if (mcpl_session_note(session, text.status ? MCPS_ERR_NOMEM : status, path, &error)) {
+        mcpl_result_set_output(result, mcpu_buf_text(&text));
+        mcpl_result_add(result, &losses);
+    }
+    mcpl_report_dispose(&losses);
+    mcpu_buf_dispose(&text);
+}
+
+mcpl_result *mcpl_session_convert(mcpl_session *session, const char *path, mcps_str content,
+                                  const char *to)
+{
+    mcpl_result *result = begin(session);
+    const mcps__dialect *client = client_named(to);
+
+    if (!result)
+        return NULL;
+    if (client)
+        convert(session, result, path, content, client);
+    else
+        session->observer.on_problem(
+            result, &(mcpl_problem){to, .message = "is no client that configs are written for"});
+    return mcpl_result_finish(result);
+}
+
+mcps_status mcpl_session_recognise(const char **kind, mcpl_session *session, const char *path,
+                                   mcps_str content)
+{
+    owner *self = (owner *)session;
+
+    self->out_of_memory = false;
+
+    mcps_status status = mcpl_recognise(kind, &session->linter, path, content);
+    if (status == MCPS_OK && !self->out_of_memory)
+        return MCPS_OK;
+    *kind = NULL;
+    return MCPS_ERR_NOMEM;
+}
+
+const char *mcpl_dialect_title(const char *dialect)
+{
+    const mcps__dialect *table = mcps__dialect_named(dialect);
+
+    return table ? table->client : NULL;
+}
+
+const char *mcpl_dialect_path(const char *dialect)
+{
+    const mcps__dialect *table = mcps__dialect_named(dialect);
+
+    return table ? table->file : NULL;
 }
 
 mcpl_result *mcpl_check(const char *path, const mcps_str *content, const char *const *options)

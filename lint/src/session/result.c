@@ -24,17 +24,18 @@ typedef struct finding {
 struct mcpl_result {
     mcps_doc *arena; /* holds this struct and every text */
     mcpu_buf findings;
+    mcps_str output;
     const char *failure;
     int os_error;
 };
 
-mcpl_result *mcpl_result_new(void)
+mcpl_result *mcpl_result_new(const mcps_allocator *allocator)
 {
-    mcps_doc *arena = mcps__doc_new(NULL);
+    mcps_doc *arena = mcps__doc_new(allocator);
     mcpl_result *result = arena ? mcps__alloc(arena, sizeof *result) : NULL;
 
     if (result)
-        *result = (mcpl_result){arena, mcpu_buf_make(NULL)};
+        *result = (mcpl_result){arena, mcpu_buf_make(allocator), mcps_cstr("")};
     else
         mcps_doc_release(arena);
     return result;
@@ -132,10 +133,8 @@ static void add_edits(mcpl_result *result, finding *kept_finding, const mcpl_dia
     }
 }
 
-static void on_checked(void *user, const mcpl_checked *checked)
+void mcpl_result_add(mcpl_result *result, const mcpl_report *report)
 {
-    mcpl_result *result = user;
-    const mcpl_report *report = checked->report;
     const char *file = kept(result, report->file);
     mcps_str text = report->source ? report->source->text : mcps_cstr("");
     mcps__locator locator = mcps__locator_make(text);
@@ -161,6 +160,11 @@ static void on_checked(void *user, const mcpl_checked *checked)
     }
     locate_pending(&pending, text);
     mcps__doc_absorb(result->arena, &pending);
+}
+
+static void on_checked(void *result, const mcpl_checked *checked)
+{
+    mcpl_result_add(result, checked->report);
 }
 
 static void on_problem(void *user, const mcpl_problem *problem)
@@ -203,6 +207,16 @@ const char *mcpl_result_failure(const mcpl_result *result, int *os_error)
     if (os_error)
         *os_error = result->os_error;
     return result->failure;
+}
+
+void mcpl_result_set_output(mcpl_result *result, mcps_str output)
+{
+    result->output = mcps__copy(result->arena, output);
+}
+
+mcps_str mcpl_result_output(const mcpl_result *result)
+{
+    return result->failure ? mcps_cstr("") : result->output;
 }
 
 size_t mcpl_result_count(const mcpl_result *result)
