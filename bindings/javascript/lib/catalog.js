@@ -1,0 +1,10 @@
+// What the libraries know. The engine must have been started.
+import { call } from "./engine.js";
+
+const [libraryVersion, providers, dialects] = call("describe", []);
+
+export const version = libraryVersion;
+export const TARGETS = Object.freeze(["basic", ...providers]);
+export const DIALECTS = Object.freeze(
+  dialects.map(([name, title, path]) => Object.freeze({ name, title, path })),
+);

@@ -1,0 +1,4 @@
+import { readFileSync } from "node:fs";
+import { start } from "./engine.js";
+
+start(readFileSync(new URL("../mcpschema.wasm", import.meta.url)));

@@ -1,0 +1,45 @@
+// JSON Schema validation.
+import { checkOptions, entriesOf, indexAmong } from "./arguments.js";
+import { encode } from "./encode.js";
+import { Recipe } from "./engine.js";
+import { ValidationError } from "./errors.js";
+import { bytesOf } from "./text.js";
+
+// In the order of <mcpschema/validate.h>.
+const DRAFTS = ["2020-12", "2019-09", "draft-07"];
+
+export class Validator {
+  #compiled;
+
+  constructor(schema, options) {
+    const { draft, resources } = checkOptions(options, ["draft", "resources"]);
+    const draftNumber = indexAmong(DRAFTS, draft ?? DRAFTS[0], "draft");
+    const texts = [encode(schema).bytes];
+    for (const [uri, document] of entriesOf(resources ?? {}, "resources")) {
+      texts.push(bytesOf(uri), encode(document).bytes);
+    }
+    this.#compiled = new Recipe("hold_validator", texts, draftNumber);
+  }
+
+  isValid(instance) {
+    return this.#compiled.call("judge", [encode(instance).bytes], undefined, false);
+  }
+
+  violations(instance) {
+    const found = this.#compiled.call("judge", [encode(instance).bytes], undefined, true);
+    return found.map((each) => ({
+      pointer: each.instance,
+      schemaPointer: each.schema,
+      message: each.message,
+    }));
+  }
+
+  validate(instance) {
+    const [first] = this.violations(instance);
+    if (first) throw new ValidationError(first.message, { pointer: first.pointer });
+  }
+}
+
+export function validate(schema, instance, options) {
+  new Validator(schema, options).validate(instance);
+}
