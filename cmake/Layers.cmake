@@ -10,8 +10,8 @@ set(libschema/src_layers
     base read write schema validate tool target diff dialects dialects/clients config secrets entry)
 set(libschema/src_uses util/)
 set(lint/src_layers
-    platform engine rules/config rules/launch rules/dump rules settings fix report convert fuzz
-    session)
+    platform platform/posix platform/windows platform/wasi engine rules/config rules/launch rules/dump
+    rules settings fix report convert fuzz session)
 set(lint/src_uses util/ libschema/src/)
 set(lint/cli_layers .)
 set(lint/cli_uses util/ libschema/src/ lint/src/)

@@ -1,8 +1,13 @@
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
                       -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings
-                      -Wno-overlength-strings -Wno-missing-field-initializers
-                      -fno-semantic-interposition)
+                      -Wno-overlength-strings -Wno-missing-field-initializers)
+  if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    add_compile_options(-Wno-enum-float-conversion) # limits are named by enums
+  endif()
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_compile_options(-fno-semantic-interposition)
+  endif()
   if(MCP_WERROR)
     add_compile_options(-Werror)
   endif()

@@ -1,4 +1,14 @@
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+if(WIN32)
+  set(system windows)
+elseif(WASI)
+  set(system wasi)
+else()
+  set(system posix)
+endif()
+list(FILTER library_sources EXCLUDE REGEX /src/platform/[a-z]+/[a-z_]+\\.c$)
+file(GLOB system_sources CONFIGURE_DEPENDS src/platform/${system}/*.c)
+list(APPEND library_sources ${system_sources})
 add_library(mcplint_objects OBJECT ${library_sources})
 target_include_directories(mcplint_objects PRIVATE include src)
 target_link_libraries(mcplint_objects PRIVATE mcpschema_internal)
@@ -34,30 +44,39 @@ add_library(mcplint_cli OBJECT ${program_sources})
 target_link_libraries(mcplint_cli PUBLIC mcplint_internal)
 
 add_executable(mcp-lint cli/main.c)
-# Loading these four takes as long as checking a config. Their archives come first, so that the
-# shared libraries are left with nothing to give.
-if(MCP_EMBED_PARSERS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+# Loading these takes as long as checking a config. Their archives come first, so that the shared
+# libraries are left with nothing to give. libfyaml and nettle stay shared: they hold GPL and LGPL code.
+if(MCP_EMBED_PARSERS AND CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT MCP_PINNED_SOURCES)
   target_link_libraries(mcp-lint PRIVATE
     -Wl,--as-needed $<TARGET_FILE:mcplint_static> $<TARGET_FILE:mcpschema_static>)
-  foreach(library jansson yaml fyaml pcre2-8)
+  set(libraries jansson yaml pcre2-8)
+  set(packages libjansson-dev libyaml-dev libpcre2-dev)
+  foreach(library ${libraries})
+    list(POP_FRONT packages package)
     find_library(${library}_ARCHIVE lib${library}.a)
-    if(${library}_ARCHIVE)
+    # Only with its notice, so that what is installed may be passed on.
+    if(${library}_ARCHIVE AND EXISTS /usr/share/doc/${package}/copyright)
       target_link_libraries(mcp-lint PRIVATE ${${library}_ARCHIVE})
+      list(APPEND notices ${library} /usr/share/doc/${package}/copyright)
     endif()
   endforeach()
+  if(notices)
+    mcp_write_notices(${notices})
+    install(FILES ${MCP_NOTICES} TYPE DOC)
+  endif()
 endif()
 target_link_libraries(mcp-lint PRIVATE mcplint_cli)
 mcp_install_program(mcp-lint)
 
-# The same objects with no shared library, as static/mcp-lint. Dependencies go by name and not as
-# targets, so that the linker picks their archives.
-mcp_collect(flags FLAG mcpschema_static)
-add_executable(mcp-lint-static EXCLUDE_FROM_ALL cli/main.c $<TARGET_OBJECTS:mcplint_cli>)
-target_include_directories(mcp-lint-static PRIVATE
-  $<TARGET_PROPERTY:mcplint_cli,INCLUDE_DIRECTORIES>)
-add_dependencies(mcp-lint-static mcplint_static)
-target_link_libraries(mcp-lint-static PRIVATE
-  -static-pie -s $<TARGET_FILE:mcplint_static> $<TARGET_FILE:mcpschema_static> ${flags} -pthread)
-set_target_properties(mcp-lint-static PROPERTIES
-  OUTPUT_NAME mcp-lint
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/static)
+# The deepest input needs the 8 MiB of stack that Linux and macOS give.
+if(WIN32)
+  target_link_options(mcp-lint PRIVATE LINKER:--stack,8388608)
+elseif(WASI)
+  target_link_options(mcp-lint PRIVATE LINKER:-z,stack-size=8388608)
+endif()
+
+# static/mcp-lint needs no library. It is built on musl, since glibc is under the LGPL.
+add_custom_target(mcp-lint-static VERBATIM USES_TERMINAL
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFOLDER=${PROJECT_BINARY_DIR}/static
+          -DGENERATOR=${CMAKE_GENERATOR} -DBUILD_TYPE=${CMAKE_BUILD_TYPE}
+          -P ${PROJECT_SOURCE_DIR}/cmake/StaticLinter.cmake)

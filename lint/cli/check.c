@@ -3,6 +3,7 @@
 
 #include "fix/fix.h"
 #include "platform/git.h"
+#include <stdio.h>
 
 /* In the order of the choices of --format. */
 typedef enum format { TEXT, JSON, SARIF, GITHUB } format;
@@ -24,6 +25,12 @@ static void raise_for(checker *k, const mcpl_report *report)
             cli_raise(k->c, CLI_FINDINGS);
 }
 
+static bool wants_colour(void)
+{
+    return mcpl_can_show_colour() && mcps_cstr(mcpl_getenv("NO_COLOR")).size == 0 &&
+           !mcpu_is(mcps_cstr(mcpl_getenv("TERM")), "dumb");
+}
+
 static void put_report(checker *k, const mcpl_report *report)
 {
     mcps_str file = cli_short_path(k->c, report->file);
@@ -35,7 +42,7 @@ static void put_report(checker *k, const mcpl_report *report)
     else if (k->format == GITHUB)
         mcpl_put_report_github(&k->c->out, report, file);
     else
-        mcpl_put_report_text(&k->c->out, report, mcpl_wants_colour(stdout));
+        mcpl_put_report_text(&k->c->out, report, wants_colour());
     raise_for(k, report);
 }
 

@@ -21,7 +21,8 @@ typedef struct cli {
     cli_exit exit;
     int output_error;        /* the errno value of the first failed write to standard output */
     mcpu_ci_escaper escaper; /* what `out` drains through, unless the command writes data */
-    mcpu_buf here; /* the working directory, with a final slash, once it has been needed */
+    mcpu_buf here;       /* the working directory, with a final slash, once it has been needed */
+    mcpu_buf short_path; /* what cli_short_path() gave last */
     struct mcps__regex *tokens; /* for mcpl_put_without_tokens() */
 } cli;
 

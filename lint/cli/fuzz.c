@@ -107,7 +107,7 @@ static void read_seeds(campaign *run)
 /* Writes a file whose name `path` ends with; `directory` may be NULL. */
 static bool save(cli *c, const char *directory, mcpu_buf *path, mcpu_buf *content)
 {
-    int error = directory ? mcpl_make_directory(directory) : 0;
+    int error = directory ? mcpl_make_directories(directory) : 0;
 
     if (error)
         cli_say(c, CLI_CANNOT_RUN, "mcp-lint: cannot make the directory %s: %s", directory,
@@ -120,8 +120,7 @@ static mcpu_buf path_in(const char *directory)
 {
     mcpu_buf path = mcpu_buf_make(NULL);
 
-    if (directory)
-        mcpu_putf(&path, "%s%s", directory, mcpu_ends_nocase(mcps_cstr(directory), "/") ? "" : "/");
+    mcpl_put_folder(&path, mcps_cstr(directory));
     return path;
 }
 

@@ -22,14 +22,19 @@ static void run(cli *c, const char *const *words)
 int main(int argc, char **argv)
 {
     cli c = {.out = mcpu_buf_over(cli_output_sink(&c), NULL)};
+    const char *const *words = mcpl_start_program(argc, argv);
 
-    run(&c, (const char *const *)argv + (argc > 0));
+    if (words)
+        run(&c, words);
+    else
+        cli_say(&c, CLI_CANNOT_RUN, "mcp-lint: out of memory");
     cli_flush(&c);
     if (mcpu_buf_finish(&c.out) != MCPS_OK)
         cli_say(&c, CLI_CANNOT_RUN, "mcp-lint: cannot write the output: %s",
                 strerror(c.output_error ? c.output_error : ENOMEM));
     mcpu_arguments_dispose(&c.arguments);
     mcpu_buf_dispose(&c.here);
+    mcpu_buf_dispose(&c.short_path);
     mcps__regex_free(c.tokens);
     return (int)c.exit;
 }

@@ -1,10 +1,11 @@
 #include "cli.h"
 
 #include "engine/tokens.h"
-#include "platform/system.h"
+#include "platform/files.h"
 #include "util/terminal.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 void cli_raise(cli *c, cli_exit level)
 {
@@ -39,6 +40,12 @@ void cli_flush(cli *c)
     mcpu_buf_fail(&c->out, note_output(c, fflush(stdout) == 0) ? status : MCPS_ERR_WRITE);
 }
 
+static bool write_message(void *user, const char *bytes, size_t size)
+{
+    (void)user;
+    return fwrite(bytes, 1, size, stderr) == size;
+}
+
 static void say(cli *c, const char *before, const char *after, const char *format, va_list args)
     MCPU_PRINTF(4, 0);
 
@@ -46,8 +53,7 @@ static void say(cli *c, const char *before, const char *after, const char *forma
 {
     mcpu_buf text = mcpu_buf_make(NULL);
     mcpu_buf masked = mcpu_buf_make(NULL);
-    mcps_sink stream = mcpl_stream_sink(stderr);
-    mcpu_ci_escaper escaper = {stream.write, stream.user};
+    mcpu_ci_escaper escaper = {write_message};
     mcpu_buf line = mcpu_buf_over((mcps_sink){mcpu_ci_escape, &escaper}, NULL);
 
     mcpu_vputf(&text, format, args);
@@ -104,7 +110,15 @@ mcps_str cli_short_path(cli *c, const char *path)
     if (!c->here.size)
         mcpl_put_real_directory(&c->here, ".");
 
-    mcps_str name = mcps_cstr(path);
+    /* Windows has many spellings of one folder: by case, by short names, from a drive's own place.
+     */
+    mcpu_truncate(&c->short_path, 0);
+    if (mcpl_is_on_windows() && mcpl_root_size(mcps_cstr(path)))
+        mcpl_files_put_absolute(&(mcpl_files){0}, &c->short_path, mcps_cstr(path));
+    else
+        mcpl_put_with_slashes(&c->short_path, mcps_cstr(path));
+
+    mcps_str name = c->short_path.status ? mcps_cstr(path) : mcpu_buf_text(&c->short_path);
     mcps_str here = mcpu_buf_text(&c->here);
     if (here.size && mcpu_same(mcpu_slice(name, 0, here.size), here))
         name = mcpu_from(name, here.size + mcpu_span(mcpu_from(name, here.size), "/"));

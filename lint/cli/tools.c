@@ -114,7 +114,7 @@ static mcps_str server_of(const lister *l, size_t index)
         return mcps_cstr(cli_value(l->c, "--server"));
     if (key.size)
         return key;
-    file = mcpu_from(file, mcpu_find_last(file, "/") + 1);
+    file = mcpl_name_of(file);
     return mcpu_is(file, "-") ? mcps_cstr("server")
                               : mcpu_slice(file, 0, mcpu_find_last(file, "."));
 }

@@ -57,4 +57,7 @@ typedef struct mcps__yaml_problem {
 
 mcps_status mcps__yaml_explain(mcps_error *error, mcps_str text, const mcps__yaml_problem *problem);
 
+/* Fills `out` if libfyaml finds its first fault on the same line and quotes none of the text. */
+bool mcps__yaml_second_opinion(char *out, size_t size, mcps_str text, size_t offset);
+
 #endif

@@ -5,12 +5,13 @@
 /* Without `.`, and without `..` where a name stands before it. Each name ends with a slash. */
 static void put_normal(mcpu_buf *out, const char *path)
 {
-    mcps_str rest = mcps_cstr(path);
+    size_t root = mcpl_root_size(mcps_cstr(path));
+    mcps_str rest = mcps_cstr(path + root);
 
-    mcpu_puts(out, *path == '/' ? "/" : "");
+    mcpl_put_with_slashes(out, (mcps_str){path, root});
 
     size_t floor = out->size;
-    for (mcps_str name; mcpu_next_word(&rest, "/", &name);) {
+    for (mcps_str name; mcpu_next_word(&rest, mcpl_separators(), &name);) {
         if (mcpu_is(name, "..") && out->size > floor) {
             size_t slash =
                 mcpu_find_last(mcpu_slice(mcpu_buf_text(out), floor, out->size - 1), "/");
@@ -46,7 +47,7 @@ static int ask_host(const mcpl_files *files, mcpu_buf *out, const char *path, si
     if (!*path)
         return ENOENT;
     put_normal(&normal, path);
-    if (normal.size > 1)
+    if (normal.size > mcpl_root_size(mcpu_buf_text(&normal)))
         mcpu_truncate(&normal, normal.size - 1);
 
     const char *name = normal.size ? mcpu_buf_cstr(&normal) : ".";
@@ -86,7 +87,7 @@ void mcpl_files_put_real_directory(const mcpl_files *files, mcpu_buf *out, const
         mcpl_put_real_directory(out, path);
         return;
     }
-    mcpu_puts(out, *path == '/' ? "" : "./");
+    mcpu_puts(out, mcpl_root_size(mcps_cstr(path)) ? "" : "./");
     put_normal(out, path);
 }
 
@@ -100,4 +101,15 @@ mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path)
     return answer == EISDIR                        ? MCPL_DIRECTORY
            : answer == ENOENT || answer == ENOTDIR ? MCPL_MISSING
                                                    : MCPL_PROGRAM;
+}
+
+void mcpl_files_put_absolute(const mcpl_files *files, mcpu_buf *out, mcps_str path)
+{
+    mcps_str folder = mcpl_folder_of(path);
+    mcpu_buf directory = mcpu_buf_make(NULL);
+
+    mcpu_put(&directory, folder.size ? folder : mcps_cstr("."));
+    mcpl_files_put_real_directory(files, out, mcpu_buf_cstr(&directory));
+    mcpu_put(out, mcpl_name_of(path));
+    mcpu_buf_fail(out, mcpu_buf_finish(&directory));
 }

@@ -2,7 +2,7 @@
 #ifndef MCPL_PLATFORM_FILES_H
 #define MCPL_PLATFORM_FILES_H
 
-#include "platform/system.h"
+#include "platform/paths.h"
 
 #include <mcplint.h>
 
@@ -20,11 +20,8 @@ int mcpl_files_probe_directory(const mcpl_files *files, const char *path, bool *
 void mcpl_files_put_real_directory(const mcpl_files *files, mcpu_buf *out, const char *path);
 mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path);
 
-/* With its final slash; empty for a path that has none. */
-static inline mcps_str mcpl_folder_of(mcps_str path)
-{
-    return mcpu_slice(path, 0, mcpu_find_last(path, "/") + 1);
-}
+/* Writes the real directory of a path, and then its last name as it is. */
+void mcpl_files_put_absolute(const mcpl_files *files, mcpu_buf *out, mcps_str path);
 
 static inline bool mcpl_files_has_regular(const mcpl_files *files, const char *path)
 {

@@ -1,5 +1,7 @@
 #include "platform/replace.h"
 
+#include "platform/identity.h"
+
 #include <errno.h>
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT };
@@ -74,7 +76,7 @@ static int hold_content(mcpl_output *output, mcpl_write_method method, mcps_str 
 static int stage_at(mcpl_output *output, const char *path, mcps_str content)
 {
     /* By its name, as a link in /proc can lead to a pipe that has no path. */
-    int failure = mcpl_read_file_state(&output->state, output->name);
+    int failure = mcpl_read_file_state(&output->state, output->name, -1);
     mcpl_file_kind kind = output->state.kind;
 
     if (failure)
@@ -107,12 +109,26 @@ int mcpl_stage(mcpl_output *out, const char *name, mcps_str content, mcps_str or
                                 : stage_at(out, out->path.data, content);
 }
 
+/* False, too, if the file cannot be read. */
+static bool holds(const char *path, mcps_str bytes)
+{
+    mcpu_buf found = mcpu_buf_make(NULL);
+    mcpl_file_state state;
+    /* Reading would wait, if a pipe had taken the file's place. */
+    bool is_same = mcpl_read_file_state(&state, path, -1) == 0 && state.kind == MCPL_FILE &&
+                   mcpl_read_file(&found, path, bytes.size) == 0 &&
+                   mcpu_same(mcpu_buf_text(&found), bytes);
+
+    mcpu_buf_dispose(&found);
+    return is_same;
+}
+
 /* `was_renamed` allows for what a rename does to a file's state. */
 static bool is_still(const char *path, const mcpl_file_state *then, bool was_renamed)
 {
     mcpl_file_state now;
 
-    return mcpl_read_file_state(&now, path) == 0 && now.kind == then->kind &&
+    return mcpl_read_file_state(&now, path, -1) == 0 && now.kind == then->kind &&
            now.inode == then->inode && now.links == then->links && now.owner == then->owner &&
            now.group == then->group && now.mode == then->mode && now.size == then->size &&
            now.written_at == then->written_at &&
@@ -124,7 +140,7 @@ static bool is_unedited(const mcpl_output *output)
     const char *path = output->path.data;
 
     return !output->original.data ||
-           (mcpl_file_holds(path, output->original) && is_still(path, &output->state, false));
+           (holds(path, output->original) && is_still(path, &output->state, false));
 }
 
 static int overwrite(const mcpl_output *output)
@@ -138,7 +154,7 @@ static int overwrite(const mcpl_output *output)
         failure = MCPL_EDITED;
     if (!failure) {
         failure = mcpl_overwrite_file(path, mcpu_buf_text(&output->content));
-        if (failure && mcpl_overwrite_file(path, old) != 0 && !mcpl_file_holds(path, old))
+        if (failure && mcpl_overwrite_file(path, old) != 0 && !holds(path, old))
             failure = MCPL_DAMAGED;
     }
     mcpu_buf_dispose(&before);
@@ -151,13 +167,13 @@ static int exchange(mcpl_output *output, const char *temporary)
 {
     const char *path = output->path.data;
     mcpl_file_state staged;
-    int failure = mcpl_read_file_state(&staged, temporary);
+    int failure = mcpl_read_file_state(&staged, temporary, -1);
 
     if (!failure)
         failure = mcpl_exchange_files(temporary, path);
     if (failure)
         return failure == ENOENT ? MCPL_EDITED : failure;
-    if (mcpl_file_holds(temporary, output->original) && is_still(temporary, &output->state, true))
+    if (holds(temporary, output->original) && is_still(temporary, &output->state, true))
         return 0;
     if (mcpl_exchange_files(temporary, path) == 0 && is_still(temporary, &staged, true))
         return MCPL_EDITED;

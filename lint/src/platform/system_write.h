@@ -4,30 +4,24 @@
 
 #include "platform/system.h"
 
-/* Writes where a path's symbolic links end, whether or not a file is there. If `descriptor` is
- * given, it gets the number that a path such as /dev/stdout stands for, and otherwise -1. */
-int mcpl_follow_links(mcpu_buf *out, int *descriptor, const char *path);
-
-/* Writes a text that all names of one regular file share, even before the file exists. Writes
- * nothing for a pipe or a device. A `descriptor` other than -1 is asked in place of the path. */
-void mcpl_put_file_identity(mcpu_buf *out, const char *path, int descriptor);
+/* Writes what a symbolic link holds. EINVAL for another kind of file. */
+int mcpl_read_link(mcpu_buf *out, const char *path);
 
 typedef struct mcpl_file_state {
     mcpl_file_kind kind;
-    uint64_t inode, links, owner, group, mode, size;
+    uint64_t device, inode, links, owner, group, mode, size;
     uint64_t written_at;
     uint64_t changed_at; /* moves with any change of attributes, and with a rename */
 } mcpl_file_state;
 
-/* A missing file is no failure. */
-int mcpl_read_file_state(mcpl_file_state *out, const char *path);
+/* A missing file is no failure. A `descriptor` other than -1 is asked in place of the path. */
+int mcpl_read_file_state(mcpl_file_state *out, const char *path, int descriptor);
 int mcpl_check_writable(const char *path);
-
-/* False, too, if the file cannot be read. */
-bool mcpl_file_holds(const char *path, mcps_str bytes);
 
 /* A file that is removed if a signal ends the process. For a program with one thread. */
 typedef struct mcpl_temporary mcpl_temporary;
+
+#define MCPL_TEMPORARY_PREFIX ".mcp-lint-"
 
 /* Makes one beside `path`, safely on disk. If `like_existing`, it has the owner, group, mode, ACL
  * and extended attributes of the file at `path`; otherwise those of any new file. ENOTSUP if this
@@ -39,7 +33,7 @@ const char *mcpl_temporary_path(const mcpl_temporary *temporary);
 void mcpl_temporary_keep(mcpl_temporary *temporary);
 void mcpl_temporary_free(mcpl_temporary *temporary);
 
-/* This and the next give EBUSY for a file that is a mount point. */
+/* This and the next give EBUSY for a file that is a mount point, or that Windows holds open. */
 int mcpl_rename_file(const char *from, const char *to);
 
 /* Swaps two names in one step. ENOTSUP where the file system cannot. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "engine/edit.h"
+#include "platform/paths.h"
 #include "settings/review.h"
 #include "util/encoding.h"
 #include "util/utf8.h"
@@ -112,9 +113,15 @@ void mcpl_sarif_close(mcpl_json_list *results, bool ran_in_full)
 static json_t *artifact_of(mcps_str file)
 {
     mcpu_buf uri = mcpu_buf_make(NULL);
+    size_t root = mcpl_root_size(file);
 
-    mcpu_puts(&uri, mcpu_starts(file, "/") ? "file://" : "");
-    mcpu_put_percent_encoded(&uri, file, MCPU_UNRESERVED "/");
+    /* A share's server is the URI's host, and a drive keeps its colon. */
+    mcpu_puts(&uri, root == 0             ? ""
+                    : root == 1           ? "file://"
+                    : file.data[0] == '/' ? "file:"
+                                          : "file:///");
+    mcpu_put_percent_encoded(&uri, mcpu_slice(file, 0, root), MCPU_UNRESERVED "/:");
+    mcpu_put_percent_encoded(&uri, mcpu_from(file, root), MCPU_UNRESERVED "/");
     return json_pack("{s:o}", "uri", take_text(&uri));
 }
 

@@ -85,9 +85,9 @@ void mcpl_walk(const mcpl_files *files, const mcps__trie *ignored, const char *d
 {
     walker w = {files, ignored, mcpu_buf_make(NULL), visit, user};
 
-    if (!mcpu_in(mcps_cstr(directory), ". ./"))
-        mcpu_putf(&w.path, "%s%s", directory,
-                  mcpu_ends_nocase(mcps_cstr(directory), "/") ? "" : "/");
+    mcpl_put_folder(&w.path, mcps_cstr(directory));
+    if (mcpu_is(mcpu_buf_text(&w.path), "./"))
+        mcpu_truncate(&w.path, 0);
     w.top_size = w.path.size;
     if (w.path.status == MCPS_OK)
         walk_directory(&w);

@@ -1,20 +1,10 @@
 #include "settings/find.h"
 
-/* The last name stays as it is, so a linked config takes the settings of where the link stands. */
-static void put_absolute(mcpu_buf *out, const mcpl_files *files, mcps_str path)
-{
-    size_t name = mcpu_find_last(path, "/") + 1;
-    mcpu_buf directory = mcpu_buf_make(NULL);
-
-    mcpu_put(&directory, name ? mcpu_slice(path, 0, name) : mcps_cstr("."));
-    mcpl_files_put_real_directory(files, out, mcpu_buf_cstr(&directory));
-    mcpu_put(out, mcpu_from(path, name));
-    mcpu_buf_fail(out, mcpu_buf_finish(&directory));
-}
-
 /* Returns the size of the nearest settings' directory in `path`, or 0 if there are none. */
 static size_t find_nearest(mcpu_buf *out, const mcpl_files *files, mcps_str path)
 {
+    size_t root = mcpl_root_size(path);
+
     for (size_t slash; (slash = mcpu_find_last(path, "/")) != MCPU_NOT_FOUND; path.size = slash) {
         out->size = 0;
         mcpu_put(out, mcpu_slice(path, 0, slash + 1));
@@ -22,7 +12,7 @@ static size_t find_nearest(mcpu_buf *out, const mcpl_files *files, mcps_str path
         if (mcpl_files_has_regular(files, mcpu_buf_cstr(out)))
             return slash + 1;
         /* What a relative path has before its last `..` is not above the file. */
-        if (mcpu_ends_nocase(mcpu_slice(path, 0, slash), "/.."))
+        if (slash < root || mcpu_ends_nocase(mcpu_slice(path, 0, slash), "/.."))
             break;
     }
     return 0;
@@ -32,7 +22,8 @@ bool mcpl_find_settings(mcpu_buf *out, mcpu_buf *within, const mcpl_files *files
 {
     mcpu_buf absolute = mcpu_buf_make(NULL);
 
-    put_absolute(&absolute, files, mcps_cstr(path));
+    /* A linked config takes the settings of where the link stands. */
+    mcpl_files_put_absolute(files, &absolute, mcps_cstr(path));
 
     size_t directory = find_nearest(out, files, mcpu_buf_text(&absolute));
     mcpu_put(within, mcpu_from(mcpu_buf_text(&absolute), directory));

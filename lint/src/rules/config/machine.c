@@ -3,7 +3,7 @@
 
 #include "config/interpolate.h"
 #include "config/variables.h"
-#include "platform/system.h"
+#include "platform/programs.h"
 
 enum { MISSING_COMMAND, MISSING_PATH, PASTED_VARIABLE };
 
@@ -35,47 +35,63 @@ static mcps_str variable(const mcpl_run *run, const char *name)
                                                                                : mcps_cstr("");
 }
 
+/* A path that starts with `~` is then to be found from the home folder, and not from `directory`.
+ */
+static void expand_tilde(const mcpl_run *run, mcps_str *directory, mcps_str *path)
+{
+    if (mcpu_starts(*path, "~") && mcpu_is_any(mcpu_byte(*path, 1), mcpl_separators())) {
+        *directory = variable(run, mcpl_is_on_windows() ? "USERPROFILE" : "HOME");
+        *path = mcpu_from(*path, 2);
+    }
+}
+
 /* `directory` may be empty, and is not used for a path that is absolute. */
 static mcpl_file_kind kind_at(mcpl_run *run, mcps_str directory, mcps_str path, bool expands_tilde)
 {
     mcpu_buf full = mcpu_buf_make(&run->linter->allocator);
 
-    if (expands_tilde && mcpu_starts(path, "~/")) {
-        directory = variable(run, "HOME");
-        path = mcpu_from(path, 2);
-    }
-    if (directory.size && !mcpu_starts(path, "/")) {
-        mcpu_put(&full, directory);
-        mcpu_putc(&full, '/');
-    }
-    mcpu_put(&full, path);
+    if (expands_tilde)
+        expand_tilde(run, &directory, &path);
+    mcpl_put_joined(&full, directory, path);
 
     mcpl_file_kind kind = mcpl_files_kind(&run->linter->env.files, mcpu_buf_cstr(&full));
     mcps__doc_absorb(run->report->strings, &full);
     return kind;
 }
 
-static bool is_on_path(mcpl_run *run, mcps_str command)
+static mcpl_file_kind program_at(mcpl_run *run, mcpl_program_search *search, mcps_str directory,
+                                 mcps_str path)
 {
-    const mcps_value *own = mcps_get(mcps_server_get(run->server, MCPS_FIELD_ENV), "PATH");
-    mcps_str rest = own ? mcps_text(own) : variable(run, "PATH");
-    mcps_str config = mcps_cstr(run->path);
+    expand_tilde(run, &directory, &path);
+    return mcpl_find_program_in(search, directory, path);
+}
 
-    if (mcps__has_reference(rest))
+static const mcps_value *own_path(const mcpl_run *run)
+{
+    const mcps_value *env = mcps_server_get(run->server, MCPS_FIELD_ENV);
+    const mcps_value *path = mcps_get(env, "PATH");
+
+    return path || !mcpl_is_on_windows() ? path : mcps_get(env, "Path");
+}
+
+static bool is_on_path(mcpl_run *run, mcpl_program_search *search, mcps_str command)
+{
+    mcps_str directories = own_path(run) ? mcps_text(own_path(run)) : variable(run, "PATH");
+    mcps_str home = mcpl_folder_of(mcps_cstr(run->path));
+
+    if (mcps__has_reference(directories) || mcpl_find_program_on(search, directories, command))
         return true;
-    for (mcps_str directory; mcpu_next_word(&rest, ":", &directory);)
-        if (kind_at(run, directory, command, false) == MCPL_PROGRAM)
-            return true;
     if (!run->dialect->finds_own_node || !mcpu_in(command, "npx npm node"))
         return false;
 
-    const char *name = mcpl_show(run, command);
-    mcps_str home = mcpl_folder_of(config);
-    return kind_at(run, home, mcps_cstr(mcpl_format(run, "node/bin/%s", name)), false) ==
-               MCPL_PROGRAM ||
-           kind_at(run, home, mcps_cstr(mcpl_format(run, "~/.local/bin/%s", name)), true) ==
-               MCPL_PROGRAM ||
-           kind_at(run, mcps_cstr("/usr/local/bin"), command, false) == MCPL_PROGRAM;
+    mcps_str rest = mcps_cstr("node/bin ~/.local/bin /usr/local/bin");
+    for (mcps_str place; mcpu_next_word(&rest, " ", &place);) {
+        const char *path = mcpl_format(run, "%.*s/%.*s", MCPU_SHOW(place), MCPU_SHOW(command));
+
+        if (program_at(run, search, home, mcps_cstr(path)) == MCPL_PROGRAM)
+            return true;
+    }
+    return false;
 }
 
 static mcps__reaction on_missing(const mcpl_run *run, const mcpl_setting *setting)
@@ -88,17 +104,23 @@ static void check_command(mcpl_run *run, const mcpl_setting *setting)
 {
     mcps_str command = mcpu_trim(mcps_text(setting->value));
     mcps_str cwd = mcps_text(mcps_server_get(run->server, MCPS_FIELD_CWD));
-    bool is_path = mcpu_has(command, "/");
-    mcpl_file_kind kind = is_path ? kind_at(run, cwd, command, true) : MCPL_MISSING;
+    mcpl_program_search search = {&run->linter->env.files, variable(run, "PATHEXT"),
+                                  mcpu_buf_make(&run->linter->allocator)};
+    bool is_path = mcpl_has_separator(command);
+    mcpl_file_kind kind = is_path ? program_at(run, &search, cwd, command) : MCPL_MISSING;
+    bool passes =
+        command.size == 0 || (is_path ? kind == MCPL_PROGRAM : is_on_path(run, &search, command));
 
-    if (command.size == 0 || (is_path ? kind == MCPL_PROGRAM : is_on_path(run, command)))
+    mcps__doc_absorb(run->report->strings, &search.path);
+    if (passes)
         return;
     mcpl_report_reaction(run, &rules[MISSING_COMMAND], setting, on_missing(run, setting), "%s",
                          !is_path               ? "names a program that is not found on `PATH`"
                          : kind == MCPL_MISSING ? "names a file that does not exist"
                                                 : "names a file that is not executable");
-    mcpl_hint(run, kind == MCPL_FILE ? "make it executable with `chmod +x`"
-                                     : "install the program, or write its full path");
+    mcpl_hint(run, kind == MCPL_FILE && !mcpl_is_on_windows()
+                       ? "make it executable with `chmod +x`"
+                       : "install the program, or write its full path");
 }
 
 static void check_path(mcpl_run *run, const mcpl_setting *setting)
@@ -133,10 +155,11 @@ static void check_known(mcpl_run *run, const mcpl_setting *setting)
     if (field == MCPS_FIELD_COMMAND && (setting->spec->flags & MCPS__KEY_WITH_ARGS))
         setting = run->server->fields[field];
     /* Where an editor starts a relative path is not known here. */
-    if (!setting || (!run->dialect->launch.has_no_project &&
-                     (mcpl_is_unresolved(run, setting) ||
-                      (!mcpu_starts(mcps_text(setting->value), "/") &&
-                       (field != MCPS_FIELD_COMMAND || mcpu_has(mcps_text(setting->value), "/"))))))
+    if (!setting ||
+        (!run->dialect->launch.has_no_project &&
+         (mcpl_is_unresolved(run, setting) ||
+          (!mcpl_root_size(mcps_text(setting->value)) &&
+           (field != MCPS_FIELD_COMMAND || mcpl_has_separator(mcps_text(setting->value)))))))
         return;
     if (field == MCPS_FIELD_COMMAND && mcps__is_string(setting->value))
         check_command(run, setting);

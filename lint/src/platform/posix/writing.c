@@ -2,23 +2,29 @@
 
 #include "platform/system_write.h"
 
+#include "platform/posix/attributes.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/queue.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #ifdef __linux__
-#include <linux/limits.h>
-#include <sys/xattr.h>
+#include <sys/syscall.h>
 #endif
 
-enum { MOST_LINKS = 40, MOST_NAMES_TRIED = 100, COMPARED_AT_ONCE = 64 * 1024 };
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+enum { MOST_NAMES_TRIED = 100 };
 
 static int error_of(int result)
 {
@@ -38,64 +44,15 @@ static mcps_str directory_of(const char *path)
     return slash ? mcpu_between(path, slash + 1) : mcps_cstr("./");
 }
 
-static int descriptor_named(const char *path)
-{
-    mcps_str directory = directory_of(path);
-    mcps_str name = mcpu_from(mcps_cstr(path), directory.size);
-    bool is_number = name.size > 0 && name.size < 10 && mcpu_span(name, "0123456789") == name.size;
-
-    return is_number && mcpu_in(directory, "/dev/fd/ /proc/self/fd/")
-               ? (int)strtol(name.data, NULL, 10)
-               : -1;
-}
-
-int mcpl_follow_links(mcpu_buf *out, int *descriptor, const char *path)
+int mcpl_read_link(mcpu_buf *out, const char *path)
 {
     char target[PATH_MAX];
-    mcpl_file_state state;
-    /* The system may forbid following a link that it lets us read, such as a stranger's in /tmp. */
-    int error = *path ? mcpl_read_file_state(&state, path) : ENOENT;
+    ssize_t size = readlink(path, target, sizeof target);
 
-    mcpu_putf(out, "%s%s", strchr(path, '/') ? "" : "./", path);
-    for (int links = 0; !error && links <= MOST_LINKS; links++) {
-        const char *current = mcpu_buf_cstr(out);
-
-        if (out->status != MCPS_OK)
-            return ENOMEM;
-        if (descriptor && (*descriptor = descriptor_named(current)) >= 0)
-            return 0;
-
-        ssize_t size = readlink(current, target, sizeof target);
-        if (size <= 0)
-            return errno == EINVAL || errno == ENOENT ? 0 : errno;
-        out->size = target[0] == '/' ? 0 : directory_of(current).size;
-        mcpu_put_bytes(out, target, (size_t)size);
-    }
-    return error ? error : ELOOP;
-}
-
-static void put_inode(mcpu_buf *out, const struct stat *info)
-{
-    mcpu_putf(out, "%ju:%ju", (uintmax_t)info->st_dev, (uintmax_t)info->st_ino);
-}
-
-void mcpl_put_file_identity(mcpu_buf *out, const char *path, int descriptor)
-{
-    struct stat info;
-
-    if ((descriptor >= 0 ? fstat(descriptor, &info) : stat(path, &info)) == 0) {
-        if (S_ISREG(info.st_mode))
-            put_inode(out, &info);
-        return;
-    }
-
-    mcpu_buf directory = mcpu_buf_make(NULL);
-    mcpu_put(&directory, directory_of(path));
-    if (descriptor < 0 && stat(mcpu_buf_cstr(&directory), &info) == 0) {
-        put_inode(out, &info);
-        mcpu_putf(out, "/%s", path + (mcpu_find_last(mcps_cstr(path), "/") + 1));
-    }
-    mcpu_buf_fail(out, mcpu_buf_finish(&directory));
+    if (size <= 0)
+        return errno;
+    mcpu_put_bytes(out, target, (size_t)size);
+    return 0;
 }
 
 static uint64_t nanoseconds(struct timespec time)
@@ -103,18 +60,19 @@ static uint64_t nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-int mcpl_read_file_state(mcpl_file_state *out, const char *path)
+int mcpl_read_file_state(mcpl_file_state *out, const char *path, int descriptor)
 {
     struct stat info;
 
     *out = (mcpl_file_state){MCPL_MISSING};
-    if (stat(path, &info) != 0)
+    if ((descriptor >= 0 ? fstat(descriptor, &info) : stat(path, &info)) != 0)
         return errno == ENOENT ? 0 : errno;
     *out = (mcpl_file_state){
         .kind = S_ISREG(info.st_mode)   ? MCPL_FILE
                 : S_ISDIR(info.st_mode) ? MCPL_DIRECTORY
                                         : MCPL_SPECIAL,
-        .inode = info.st_ino,
+        .device = (uint64_t)info.st_dev,
+        .inode = (uint64_t)info.st_ino,
         .links = info.st_nlink,
         .owner = info.st_uid,
         .group = info.st_gid,
@@ -129,21 +87,6 @@ int mcpl_read_file_state(mcpl_file_state *out, const char *path)
 int mcpl_check_writable(const char *path)
 {
     return error_of(access(path, W_OK));
-}
-
-bool mcpl_file_holds(const char *path, mcps_str bytes)
-{
-    char part[COMPARED_AT_ONCE];
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    ssize_t got;
-
-    if (file < 0)
-        return false;
-    while ((got = read(file, part, sizeof part)) > 0 &&
-           mcpu_same((mcps_str){part, (size_t)got}, mcpu_slice(bytes, 0, (size_t)got)))
-        bytes = mcpu_from(bytes, (size_t)got);
-    close(file);
-    return got == 0 && bytes.size == 0;
 }
 
 static int write_all(int file, mcps_str bytes)
@@ -194,14 +137,17 @@ int mcpl_rename_file(const char *from, const char *to)
 
 int mcpl_exchange_files(const char *a, const char *b)
 {
-#ifdef RENAME_EXCHANGE
-    int error = error_of(renameat2(AT_FDCWD, a, AT_FDCWD, b, RENAME_EXCHANGE));
+#if defined(SYS_renameat2)
+    /* musl has neither renameat2() nor its flags. */
+    enum { EXCHANGE = 2 };
+    int error = error_of((int)syscall(SYS_renameat2, AT_FDCWD, a, AT_FDCWD, b, EXCHANGE));
+#elif defined(RENAME_SWAP)
+    int error = error_of(renamex_np(a, b, RENAME_SWAP));
+#else
+    int error = ((void)a, (void)b, ENOTSUP);
+#endif
 
     return error == EINVAL || error == ENOSYS ? ENOTSUP : error;
-#else
-    (void)a, (void)b;
-    return ENOTSUP;
-#endif
 }
 
 void mcpl_sync_directory_of(const char *path)
@@ -220,7 +166,8 @@ void mcpl_sync_directory_of(const char *path)
 }
 
 struct mcpl_temporary {
-    LIST_ENTRY(mcpl_temporary) link;
+    mcpl_temporary *next;
+    mcpl_temporary **link; /* what points to it */
     volatile sig_atomic_t is_kept;
     char path[];
 };
@@ -229,7 +176,7 @@ static const int ending_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE
                                      SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
 /* The list changes only while signals are held, so the handler never sees half a change. */
-static LIST_HEAD(, mcpl_temporary) temporaries;
+static mcpl_temporary *temporaries;
 static unsigned holds;
 static sigset_t mask_before_holding;
 
@@ -251,7 +198,7 @@ void mcpl_release_signals(void)
 
 static void remove_temporaries_and_end(int number)
 {
-    for (const mcpl_temporary *t = LIST_FIRST(&temporaries); t; t = LIST_NEXT(t, link))
+    for (const mcpl_temporary *t = temporaries; t; t = t->next)
         if (!t->is_kept)
             unlink(t->path);
     (void)signal(number, SIG_DFL);
@@ -275,7 +222,7 @@ static void change_handlers(void (*from)(int), void (*to)(int))
 static int create_temporary(mcpl_temporary **out, int *file, const char *beside, mode_t mode)
 {
     mcps_str directory = directory_of(beside);
-    size_t room = directory.size + sizeof ".mcp-lint-12345678";
+    size_t room = directory.size + sizeof MCPL_TEMPORARY_PREFIX "12345678";
     mcpl_temporary *temporary = calloc(1, sizeof *temporary + room);
     int error = EEXIST;
 
@@ -286,18 +233,21 @@ static int create_temporary(mcpl_temporary **out, int *file, const char *beside,
         struct timespec now = {0};
 
         clock_gettime(CLOCK_REALTIME, &now);
-        (void)snprintf(temporary->path, room, "%.*s.mcp-lint-%08" PRIx32, (int)directory.size,
-                       directory.data, (uint32_t)nanoseconds(now) + tries);
+        (void)snprintf(temporary->path, room, "%.*s" MCPL_TEMPORARY_PREFIX "%08" PRIx32,
+                       (int)directory.size, directory.data, (uint32_t)nanoseconds(now) + tries);
         *file = open(temporary->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         error = error_of(*file);
     }
     if (error) {
         free(temporary);
     } else {
-        if (LIST_EMPTY(&temporaries))
+        if (temporaries)
+            temporaries->link = &temporary->next;
+        else
             change_handlers(SIG_DFL, remove_temporaries_and_end);
-        LIST_INSERT_HEAD(&temporaries, temporary, link);
-        *out = temporary;
+        temporary->next = temporaries;
+        temporary->link = &temporaries;
+        *out = temporaries = temporary;
     }
     mcpl_release_signals();
     return error;
@@ -315,8 +265,10 @@ void mcpl_temporary_free(mcpl_temporary *temporary)
     mcpl_hold_signals();
     if (!temporary->is_kept)
         unlink(temporary->path);
-    LIST_REMOVE(temporary, link);
-    if (LIST_EMPTY(&temporaries))
+    *temporary->link = temporary->next;
+    if (temporary->next)
+        temporary->next->link = temporary->link;
+    if (!temporaries)
         change_handlers(remove_temporaries_and_end, SIG_DFL);
     mcpl_release_signals();
     free(temporary);
@@ -325,78 +277,6 @@ void mcpl_temporary_free(mcpl_temporary *temporary)
 const char *mcpl_temporary_path(const mcpl_temporary *temporary)
 {
     return temporary->path;
-}
-
-#ifdef __linux__
-/* The kernel derives these from the content. */
-#define INTEGRITY_ATTRIBUTES "security.ima security.evm"
-
-static int copy_extended_attribute(int file, const char *from, const char *name)
-{
-    char wanted[XATTR_SIZE_MAX];
-    char present[XATTR_SIZE_MAX];
-    ssize_t size = getxattr(from, name, wanted, sizeof wanted);
-
-    if (size < 0)
-        return errno == ENODATA ? error_of(fremovexattr(file, name)) : errno;
-    /* A security label may be right already, and yet not ours to set. */
-    if (fgetxattr(file, name, present, sizeof present) == size &&
-        memcmp(present, wanted, (size_t)size) == 0)
-        return 0;
-    return error_of(fsetxattr(file, name, wanted, (size_t)size, 0));
-}
-
-/* Makes each attribute that the file at `listed` has the same on `file` as on `from`. */
-static int copy_listed_attributes(int file, const char *from, const char *listed)
-{
-    char names[XATTR_LIST_MAX];
-    ssize_t size = listxattr(listed, names, sizeof names);
-    int error = size < 0 && errno != ENOTSUP ? errno : 0;
-
-    for (ssize_t at = 0; !error && at < size; at += (ssize_t)strlen(names + at) + 1)
-        if (!mcpu_in(mcps_cstr(names + at), INTEGRITY_ATTRIBUTES))
-            error = copy_extended_attribute(file, from, names + at);
-    return error;
-}
-
-/* An ACL is one of them. The first pass removes what the directory gave the new file. */
-static int copy_extended_attributes(int file, const char *path, const char *from)
-{
-    int error = copy_listed_attributes(file, from, path);
-
-    return error ? error : copy_listed_attributes(file, from, from);
-}
-#else
-static int copy_extended_attributes(int file, const char *path, const char *from)
-{
-    (void)file, (void)path, (void)from;
-    return ENOTSUP;
-}
-#endif
-
-static bool has_same_owners(const struct stat *a, const struct stat *b)
-{
-    return a->st_uid == b->st_uid && a->st_gid == b->st_gid;
-}
-
-/* In this order, as a new owner clears mode bits and capabilities, and an ACL sets mode bits. */
-static int copy_attributes(int file, const char *path, const char *from)
-{
-    struct stat old;
-    struct stat made;
-
-    if (stat(from, &old) != 0 || fstat(file, &made) != 0 ||
-        (!has_same_owners(&old, &made) && fchown(file, old.st_uid, old.st_gid) != 0))
-        return errno;
-
-    int error = copy_extended_attributes(file, path, from);
-    if (error)
-        return error;
-    /* Some file systems refuse this and have one mode for all; others drop bits in silence. */
-    (void)fchmod(file, old.st_mode & 07777);
-    if (fstat(file, &made) != 0)
-        return errno;
-    return has_same_owners(&old, &made) && made.st_mode == old.st_mode ? 0 : ENOTSUP;
 }
 
 int mcpl_temporary_new(mcpl_temporary **out, const char *path, bool like_existing, mcps_str bytes)
@@ -408,7 +288,7 @@ int mcpl_temporary_new(mcpl_temporary **out, const char *path, bool like_existin
     if (temporary) {
         error = write_all(file, bytes);
         if (!error && like_existing)
-            error = copy_attributes(file, temporary->path, path);
+            error = mcpl_copy_attributes(file, temporary->path, path);
         error = close_after(file, error ? error : error_of(fsync(file)));
     }
     if (error)

@@ -1,143 +1,19 @@
 #define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
-#define _DEFAULT_SOURCE   // NOLINT(bugprone-reserved-identifier)
 
 #include "platform/system.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 64 * 1024 };
-
-/* Faulting in a large file's room page by page takes longer than copying the file into it. */
-static void ask_for_huge_pages(const mcpu_buf *room)
-{
-#ifdef MADV_HUGEPAGE
-    enum { HUGE_PAGE = 2 * 1024 * 1024 };
-    size_t lead = (HUGE_PAGE - (uintptr_t)room->data % HUGE_PAGE) % HUGE_PAGE;
-
-    if (room->capacity >= lead + HUGE_PAGE)
-        (void)madvise(room->data + lead, (room->capacity - lead) / HUGE_PAGE * HUGE_PAGE,
-                      MADV_HUGEPAGE);
-#else
-    (void)room;
-#endif
-}
-
-static int read_all(mcpu_buf *out, int file, size_t limit)
-{
-    struct stat info;
-
-    if (fstat(file, &info) == 0 && S_ISREG(info.st_mode))
-        mcpu_buf_reserve(out, ((uintmax_t)info.st_size < limit ? (size_t)info.st_size : limit) + 1);
-    ask_for_huge_pages(out);
-    while (out->size <= limit) {
-        if (out->capacity - out->size < 2 && !mcpu_buf_reserve(out, READ_SIZE))
-            return ENOMEM;
-
-        size_t room = out->capacity - out->size - 1;
-        size_t wanted = limit + 1 - out->size;
-        ssize_t got = read(file, out->data + out->size, room < wanted ? room : wanted);
-        if (got == 0)
-            break;
-        if (got > 0)
-            out->size += (size_t)got;
-        else if (errno != EINTR)
-            return errno;
-    }
-    return 0;
-}
-
-int mcpl_read_file(mcpu_buf *out, const char *path, size_t limit)
-{
-    if (strcmp(path, "-") == 0)
-        return read_all(out, STDIN_FILENO, limit);
-
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno;
-    int error = read_all(out, file, limit);
-    close(file);
-    return error;
-}
-
-int mcpl_list_directory(mcpu_buf *out, const char *path)
-{
-    DIR *directory = opendir(path);
-
-    if (!directory)
-        return errno;
-    errno = 0;
-    for (const struct dirent *entry; (entry = readdir(directory)) != NULL; errno = 0)
-        if (!mcpu_in(mcps_cstr(entry->d_name), ". .."))
-            mcpu_putf(out, "%s/", entry->d_name);
-
-    int error = out->status == MCPS_OK ? errno : ENOMEM;
-    closedir(directory);
-    return error;
-}
-
-int mcpl_probe_directory(const char *path, bool *is_directory)
-{
-    struct stat info;
-
-    *is_directory = false;
-    /* Other programs may be removing their temporary files during a walk. */
-    if (lstat(path, &info) != 0)
-        return errno == ENOENT ? 0 : errno;
-    *is_directory = S_ISDIR(info.st_mode);
-    return 0;
-}
-
-void mcpl_put_real_directory(mcpu_buf *out, const char *path)
-{
-    char *real = realpath(path, NULL);
-
-    if (real)
-        mcpu_putf(out, "%s%s", real, strcmp(real, "/") == 0 ? "" : "/");
-    else if (errno == ENOMEM)
-        mcpu_buf_fail(out, MCPS_ERR_NOMEM);
-    free(real);
-}
-
-mcpl_file_kind mcpl_file_kind_of(const char *path)
-{
-    struct stat info;
-
-    if (stat(path, &info) != 0)
-        return MCPL_MISSING;
-    if (S_ISREG(info.st_mode))
-        return access(path, X_OK) == 0 ? MCPL_PROGRAM : MCPL_FILE;
-    return S_ISDIR(info.st_mode) ? MCPL_DIRECTORY : MCPL_SPECIAL;
-}
-
-int mcpl_make_directory(const char *path)
-{
-    mcpu_buf part = mcpu_buf_make(NULL);
-    int error = *path ? 0 : ENOENT;
-
-    for (; *path && !error; path++) {
-        mcpu_putc(&part, *path);
-        if ((path[1] == '/' || !path[1]) && mkdir(mcpu_buf_cstr(&part), 0777) != 0)
-            error = errno;
-        if (error && mcpl_file_kind_of(mcpu_buf_cstr(&part)) == MCPL_DIRECTORY)
-            error = 0;
-    }
-    return mcpu_buf_finish(&part) == MCPS_OK ? error : ENOMEM;
-}
-
 extern char **environ;
 
-enum { STREAMS = 3, KEPT_ERRORS = 4096, LONGEST_TICK_MS = 32 };
+enum { STREAMS = 3, READ_SIZE = 64 * 1024, LONGEST_TICK_MS = 32 };
 
 /* The command has a process group of its own, so a terminal's signals do not reach it. */
 static const int ending_signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
@@ -230,8 +106,6 @@ static void collect(struct pollfd *stream, mcpu_buf *out)
 static bool exchange(mcpl_process *process, struct pollfd streams[STREAMS], mcps_str *input,
                      int milliseconds)
 {
-    mcpu_buf *errors = &process->errors;
-
     if (poll(streams, STREAMS, milliseconds) <= 0)
         return false;
     if (streams[STDIN_FILENO].revents)
@@ -239,11 +113,8 @@ static bool exchange(mcpl_process *process, struct pollfd streams[STREAMS], mcps
     if (streams[STDOUT_FILENO].revents)
         collect(&streams[STDOUT_FILENO], &process->output);
     if (streams[STDERR_FILENO].revents)
-        collect(&streams[STDERR_FILENO], errors);
-    if (errors->size > KEPT_ERRORS) {
-        memmove(errors->data, errors->data + errors->size - KEPT_ERRORS, KEPT_ERRORS);
-        errors->size = KEPT_ERRORS;
-    }
+        collect(&streams[STDERR_FILENO], &process->errors);
+    mcpl_drop_early_errors(process);
     return true;
 }
 
@@ -309,31 +180,4 @@ int mcpl_run_process(mcpl_process *out, const char *const *argv, mcps_str input,
     if (received_signal)
         (void)raise(received_signal);
     return error || out->output.status == MCPS_OK ? error : ENOMEM;
-}
-
-void mcpl_process_dispose(mcpl_process *process)
-{
-    mcpu_buf_dispose(&process->output);
-    mcpu_buf_dispose(&process->errors);
-}
-
-const char *mcpl_getenv(const char *name)
-{
-    return getenv(name);
-}
-
-bool mcpl_wants_colour(FILE *stream)
-{
-    return isatty(fileno(stream)) && mcps_cstr(getenv("NO_COLOR")).size == 0 &&
-           !mcpu_is(mcps_cstr(getenv("TERM")), "dumb");
-}
-
-static bool write_stream(void *user, const char *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, user) == size;
-}
-
-mcps_sink mcpl_stream_sink(FILE *stream)
-{
-    return (mcps_sink){write_stream, stream};
 }

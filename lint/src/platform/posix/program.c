@@ -1,0 +1,26 @@
+#define _XOPEN_SOURCE 700 // NOLINT(bugprone-reserved-identifier)
+
+#include "platform/system.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+const char *const *mcpl_start_program(int argc, char **argv)
+{
+    return (const char *const *)argv + (argc > 0);
+}
+
+bool mcpl_is_on_windows(void)
+{
+    return false;
+}
+
+const char *mcpl_getenv(const char *name)
+{
+    return getenv(name);
+}
+
+bool mcpl_can_show_colour(void)
+{
+    return isatty(STDOUT_FILENO);
+}
