@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
-enum { INPUT, OUTPUT, ERRORS, STREAMS };
+enum { ITS_INPUT, ITS_OUTPUT, ITS_ERRORS, STREAMS };
 enum { PIPE_SIZE = 1 << 20, LONGEST_TICK_MS = 32 };
 
 /* An exit code from here on is an exception that nothing handled. */
@@ -40,8 +40,8 @@ static bool make_job(child *c)
 static bool make_pipes(HANDLE ours[STREAMS], HANDLE theirs[STREAMS])
 {
     for (int i = 0; i < STREAMS; i++)
-        if (!CreatePipe(i == INPUT ? &theirs[i] : &ours[i], i == INPUT ? &ours[i] : &theirs[i],
-                        NULL, PIPE_SIZE) ||
+        if (!CreatePipe(i == ITS_INPUT ? &theirs[i] : &ours[i],
+                        i == ITS_INPUT ? &ours[i] : &theirs[i], NULL, PIPE_SIZE) ||
             !SetHandleInformation(theirs[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT))
             return false;
     return true;
@@ -54,8 +54,8 @@ static int create_process(child *c, const wchar_t *program, wchar_t *line)
     PROCESS_INFORMATION started = {0};
     bool is_ready = make_job(c) && make_pipes(c->streams, theirs);
     STARTUPINFOW startup = {sizeof startup, .dwFlags = STARTF_USESTDHANDLES,
-                            .hStdInput = theirs[INPUT], .hStdOutput = theirs[OUTPUT],
-                            .hStdError = theirs[ERRORS]};
+                            .hStdInput = theirs[ITS_INPUT], .hStdOutput = theirs[ITS_OUTPUT],
+                            .hStdError = theirs[ITS_ERRORS]};
     bool runs = is_ready &&
                 CreateProcessW(program, line, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL,
                                &startup, &started) &&
@@ -94,8 +94,8 @@ static DWORD WINAPI feed(void *user)
 {
     child *c = user;
 
-    (void)mcpl_write_all(c->streams[INPUT], c->input);
-    close_handle(&c->streams[INPUT]);
+    (void)mcpl_write_all(c->streams[ITS_INPUT], c->input);
+    close_handle(&c->streams[ITS_INPUT]);
     return 0;
 }
 
@@ -129,9 +129,9 @@ static void attend(mcpl_process *process, const child *c, int64_t most_milliseco
 
     for (DWORD tick = 0; process->ending == MCPL_EXITED;) {
         bool ended = WaitForSingleObject(c->process, tick) != WAIT_TIMEOUT;
-        bool moved = collect(&process->output, c->streams[OUTPUT]);
+        bool moved = collect(&process->output, c->streams[ITS_OUTPUT]);
 
-        moved = collect(&process->errors, c->streams[ERRORS]) || moved;
+        moved = collect(&process->errors, c->streams[ITS_ERRORS]) || moved;
         mcpl_drop_early_errors(process);
         process->milliseconds = (int64_t)(GetTickCount64() - start);
         tick = moved ? 0 : min(2 * tick + 1, LONGEST_TICK_MS);
