@@ -49,6 +49,7 @@ export interface RewriteOptions {
  */
 export function normalize(dump: string, target?: Target, options?: RewriteOptions): string;
 export function normalize(dump: Uint8Array, target?: Target, options?: RewriteOptions): Uint8Array;
+export function normalize(dump: Content, target?: Target, options?: RewriteOptions): Content;
 export function normalize(
   schema: object | boolean | null | undefined,
   target?: Target,
@@ -125,6 +126,7 @@ export function adapt(
   target: Target,
   options?: RewriteOptions,
 ): Adapted<Uint8Array>;
+export function adapt(dump: Content, target: Target, options?: RewriteOptions): Adapted<Content>;
 export function adapt<Tool>(
   tools: readonly Tool[],
   target: Target,
@@ -295,7 +297,12 @@ export function lint(path: string, content: Content, options?: LintOptions): Dia
 
 /** What `mcp-lint --no-env --fix` would leave in the file, and the findings in that text. */
 export function fix(path: string, content: string, options?: LintOptions): Rewritten<string>;
-export function fix(path: string, content: Uint8Array, options?: LintOptions): Rewritten<Uint8Array>;
+export function fix(
+  path: string,
+  content: Uint8Array,
+  options?: LintOptions,
+): Rewritten<Uint8Array>;
+export function fix(path: string, content: Content, options?: LintOptions): Rewritten<Content>;
 
 /**
  * What `mcp-lint convert` prints, credentials included. The diagnostics say what could not be
@@ -316,7 +323,11 @@ export function convert(
  * of {@link DIALECTS}, a name may be that of a file that is read and never written, such as
  * "claude-plugin", or "generic" for an unknown client.
  */
-export function recognize(path: string, content: Content, options?: RecognizeOptions): string | null;
+export function recognize(
+  path: string,
+  content: Content,
+  options?: RecognizeOptions,
+): string | null;
 
 // Errors
 

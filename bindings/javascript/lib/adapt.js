@@ -1,5 +1,12 @@
 // Whole lists of tools in a provider's form, and the way back for a model's calls.
-import { checkOptions, checkString, contentOf, indexAmong, isContent, mustBe } from "./arguments.js";
+import {
+  checkOptions,
+  checkString,
+  contentOf,
+  indexAmong,
+  isContent,
+  mustBe,
+} from "./arguments.js";
 import { TARGETS } from "./catalog.js";
 import { encode } from "./encode.js";
 import { Recipe } from "./engine.js";
@@ -27,7 +34,10 @@ function adaptList(list, target, maxLoss) {
 function adaptDump(dump, target, maxLoss) {
   const bytes = contentOf(dump, "tools");
   const adaptation = new Recipe("hold_adaptation", [bytes, bytesOf(target)], maxLoss, true);
-  return [adaptation, adaptation.call("adapted_dump", [bytes], undefined, typeof dump === "string")];
+  return [
+    adaptation,
+    adaptation.call("adapted_dump", [bytes], undefined, typeof dump === "string"),
+  ];
 }
 
 function refusalsOf(adaptation) {
@@ -65,10 +75,14 @@ export function normalizeDump(dump, target, maxLoss) {
   const [adaptation, adapted] = adaptDump(dump, target, maxLoss);
   const [refusal] = refusalsOf(adaptation);
   if (refusal) {
-    throw new RewriteError(`tool ${JSON.stringify(refusal.tool ?? refusal.index)}: ${refusal.message}`);
+    throw new RewriteError(
+      `tool ${JSON.stringify(refusal.tool ?? refusal.index)}: ${refusal.message}`,
+    );
   }
   const mapped = target === "basic" ? null : adaptation.call("first_mapped", [bytesOf(target)]);
   if (mapped === null) return adapted;
   const hint = "adapt the tools, and restore each call";
-  throw new RewriteError(`tool ${JSON.stringify(mapped)}: the rewrite needs a reverse map`, { hint });
+  throw new RewriteError(`tool ${JSON.stringify(mapped)}: the rewrite needs a reverse map`, {
+    hint,
+  });
 }

@@ -64,5 +64,6 @@ export function entriesOf(table, parameter) {
 /** A function from a name to its value. What every object inherits is no value. */
 export function lookUpIn(table, parameter) {
   if (isMap(table, parameter)) return (name) => table.get(name);
-  return (name) => (name in Object.prototype && !Object.hasOwn(table, name) ? undefined : table[name]);
+  return (name) =>
+    name in Object.prototype && !Object.hasOwn(table, name) ? undefined : table[name];
 }

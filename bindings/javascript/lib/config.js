@@ -1,6 +1,6 @@
 // What a client does to the entries of its config.
 import { checkString, lookUpIn } from "./arguments.js";
-import { encode, encodeLoosely } from "./encode.js";
+import { encodeLoosely, jsonOf } from "./encode.js";
 import { call } from "./engine.js";
 
 // The names are asked for first, so that no code of the caller's runs inside the engine.
@@ -13,7 +13,7 @@ export function interpolate(value, env) {
     return answer === null ? null : checkString(answer, "each value of env");
   });
   if (answers.every((answer) => answer === null)) return value;
-  return call("interpolate", [source.bytes, encode(answers).bytes], source);
+  return call("interpolate", [source.bytes, jsonOf(answers)], source);
 }
 
 export function hiddenWhitespace(entry) {
@@ -21,5 +21,5 @@ export function hiddenWhitespace(entry) {
 }
 
 export function entryFingerprint(entry) {
-  return call("entry_fingerprint", [encode(entry).bytes]);
+  return call("entry_fingerprint", [jsonOf(entry)]);
 }

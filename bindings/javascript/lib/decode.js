@@ -23,7 +23,12 @@ function errorOf([name, reason, hint, line, column, steps]) {
 // An assignment would run the setter of `__proto__`, and fail for a frozen prototype's keys.
 function setMember(object, key, value) {
   if (key in Object.prototype) {
-    Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
+    Object.defineProperty(object, key, {
+      value,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
   } else {
     object[key] = value;
   }
@@ -93,7 +98,7 @@ export class Reply {
       case BYTES:
         return this.copy(number);
       case ORIGIN:
-        return this.source.valueAt(number);
+        return this.source.valueAt(number, this.value());
       case ARRAY:
         return this.array();
       case OBJECT:

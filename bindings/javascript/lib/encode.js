@@ -2,11 +2,12 @@
 // notes where each value was written, so that a result can share it. It reads each property once,
 // and before the engine is entered, so a getter may throw or may call this package.
 import { InputError, LimitError, pointerTo } from "./errors.js";
+import { stringOf } from "./text.js";
 
 // The first two are as in <mcpschema/core.h>.
 const MAX_DEPTH = 256;
 const MAX_BYTES = 256 << 20;
-const MAX_VALUES = 1 << 24;
+const MAX_SHARED_PARTS = 5_000_000;
 
 const SCRATCH_BYTES = 64 << 10;
 const LONGEST_CHARACTER = "\\u0000".length;
@@ -24,15 +25,17 @@ class Encoded {
     this.values = values;
   }
 
-  valueAt(offset) {
+  valueAt(offset, end) {
     const { offsets } = this;
     let low = 0;
-    for (let high = offsets.length - 1; low < high; ) {
+    for (let high = offsets.length - 1; low < high;) {
       const middle = (low + high) >> 1;
       if (offsets[middle] < offset) low = middle + 1;
       else high = middle;
     }
-    return this.values[low];
+    if (offsets[low] === offset) return this.values[low];
+    // It lies within a string, such as an argument that a model had to send as JSON text.
+    return JSON.parse(stringOf(this.bytes, offset, end));
   }
 }
 
@@ -48,9 +51,10 @@ function isRecord(object) {
 }
 
 class Encoder {
-  constructor(scratch, passesForeign) {
+  constructor(scratch, shares, passesForeign) {
     this.bytes = scratch;
     this.size = 0;
+    this.shares = shares;
     this.passesForeign = passesForeign;
     this.offsets = [];
     this.values = [];
@@ -67,7 +71,12 @@ class Encoder {
 
   grow(needed) {
     if (needed > MAX_BYTES) {
-      this.refuse(LimitError, 0, "as JSON the value passes the limit of 256 MiB", "pass it in parts");
+      this.refuse(
+        LimitError,
+        0,
+        "as JSON the value passes the limit of 256 MiB",
+        "pass it in parts",
+      );
     }
     const bytes = new Uint8Array(Math.min(Math.max(needed, 2 * this.bytes.length), MAX_BYTES));
     bytes.set(this.bytes.subarray(0, this.size));
@@ -85,9 +94,11 @@ class Encoder {
   }
 
   remember(value) {
+    if (!this.shares) return;
     this.offsets.push(this.size);
-    if (this.values.push(value) > MAX_VALUES) {
-      this.refuse(LimitError, 0, "the value passes the limit of 16,777,216 parts", "pass it in parts");
+    if (this.values.push(value) > MAX_SHARED_PARTS) {
+      const reason = "the value passes the limit of 5,000,000 keys and values";
+      this.refuse(LimitError, 0, reason, "pass a dump as text");
     }
   }
 
@@ -99,7 +110,8 @@ class Encoder {
       this.byte(BACKSLASH);
       this.byte(point);
     } else if (point < 0x20 || (point >= 0xd800 && point <= 0xdfff)) {
-      this.ascii(`\\u${point.toString(16).padStart(4, "0")}`);
+      // A message may quote this spelling.
+      this.ascii(JSON.stringify(text[index]).slice(1, -1));
     } else {
       const trailing = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
       this.byte(((0xff80 >> trailing) & 0xff) | (point >> (6 * trailing)));
@@ -197,9 +209,9 @@ class Encoder {
   }
 }
 
-function encodeWith(value, passesForeign) {
+function encodeWith(value, shares, passesForeign) {
   const scratch = spareScratch ?? new Uint8Array(SCRATCH_BYTES);
-  const encoder = new Encoder(scratch, passesForeign);
+  const encoder = new Encoder(scratch, shares, passesForeign);
   spareScratch = undefined;
   try {
     encoder.value(value, 0);
@@ -209,12 +221,17 @@ function encodeWith(value, passesForeign) {
   }
 }
 
-/** A property whose value is undefined is left out. */
+/** Only the bytes. A property whose value is undefined is left out. */
+export function jsonOf(value) {
+  return encodeWith(value, false, false).bytes;
+}
+
+/** The same, for a call whose result may share the value's parts. */
 export function encode(value) {
-  return encodeWith(value, false);
+  return encodeWith(value, true, false);
 }
 
 /** What JSON cannot hold is written as null, and so comes back as it was. */
 export function encodeLoosely(value) {
-  return encodeWith(value, true);
+  return encodeWith(value, true, true);
 }

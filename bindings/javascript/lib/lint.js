@@ -1,5 +1,12 @@
 // The linter, on files in memory.
-import { checkOptions, checkString, contentOf, entriesOf, indexAmong, mustBe } from "./arguments.js";
+import {
+  checkOptions,
+  checkString,
+  contentOf,
+  entriesOf,
+  indexAmong,
+  mustBe,
+} from "./arguments.js";
 import { DIALECTS } from "./catalog.js";
 import { call } from "./engine.js";
 import { bytesOf } from "./text.js";

@@ -30,7 +30,7 @@ export function bytesOf(text) {
 function decodeWithSurrogates(bytes) {
   let text = "";
   let done = 0;
-  for (let at = -1; (at = bytes.indexOf(SURROGATE_LEAD, at + 1)) >= 0; ) {
+  for (let at = -1; (at = bytes.indexOf(SURROGATE_LEAD, at + 1)) >= 0;) {
     if ((bytes[at + 1] & 0xe0) !== 0xa0 || (bytes[at + 2] & 0xc0) !== 0x80) continue;
     const unit = 0xd000 | ((bytes[at + 1] & 0x3f) << 6) | (bytes[at + 2] & 0x3f);
     text += decoder.decode(bytes.subarray(done, at)) + String.fromCharCode(unit);

@@ -1,13 +1,13 @@
 // Tools and dumps: hints, filters, fingerprints and changes.
 import { checkString, contentOf, isContent, isIterable, mustBe } from "./arguments.js";
-import { encode } from "./encode.js";
+import { encode, jsonOf } from "./encode.js";
 import { call } from "./engine.js";
 
 // In the order of <mcpschema/diff.h>.
 const CLASSES = ["breaking", "trust", "unknown", "compatible"];
 
 export function isReadOnly(tool) {
-  return call("is_read_only", [encode(tool).bytes]);
+  return call("is_read_only", [jsonOf(tool)]);
 }
 
 function listed(globs) {
@@ -25,11 +25,11 @@ export function filterNames(names, include, exclude) {
 }
 
 export function toolFingerprint(tool) {
-  return call("tool_fingerprint", [encode(tool).bytes]);
+  return call("tool_fingerprint", [jsonOf(tool)]);
 }
 
 function textOf(dump) {
-  return isContent(dump) ? contentOf(dump, "dump") : encode(dump).bytes;
+  return isContent(dump) ? contentOf(dump, "dump") : jsonOf(dump);
 }
 
 export function dumpFingerprint(dump) {

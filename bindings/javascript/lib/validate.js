@@ -1,6 +1,6 @@
 // JSON Schema validation.
 import { checkOptions, entriesOf, indexAmong } from "./arguments.js";
-import { encode } from "./encode.js";
+import { jsonOf } from "./encode.js";
 import { Recipe } from "./engine.js";
 import { ValidationError } from "./errors.js";
 import { bytesOf } from "./text.js";
@@ -14,19 +14,19 @@ export class Validator {
   constructor(schema, options) {
     const { draft, resources } = checkOptions(options, ["draft", "resources"]);
     const draftNumber = indexAmong(DRAFTS, draft ?? DRAFTS[0], "draft");
-    const texts = [encode(schema).bytes];
+    const texts = [jsonOf(schema)];
     for (const [uri, document] of entriesOf(resources ?? {}, "resources")) {
-      texts.push(bytesOf(uri), encode(document).bytes);
+      texts.push(bytesOf(uri), jsonOf(document));
     }
     this.#compiled = new Recipe("hold_validator", texts, draftNumber);
   }
 
   isValid(instance) {
-    return this.#compiled.call("judge", [encode(instance).bytes], undefined, false);
+    return this.#compiled.call("judge", [jsonOf(instance)], undefined, false);
   }
 
   violations(instance) {
-    const found = this.#compiled.call("judge", [encode(instance).bytes], undefined, true);
+    const found = this.#compiled.call("judge", [jsonOf(instance)], undefined, true);
     return found.map((each) => ({
       pointer: each.instance,
       schemaPointer: each.schema,

@@ -45,7 +45,7 @@ typedef enum mcpjs_token {
     MCPJS_NUMBER, /* these three have a text */
     MCPJS_STRING,
     MCPJS_BYTES,
-    MCPJS_ORIGIN, /* the caller's own value, by the offset at which it was written */
+    MCPJS_ORIGIN, /* the caller's own value, by where it was written; a count says up to where */
     MCPJS_ARRAY,
     MCPJS_OBJECT,
     MCPJS_FAILURE /* its class, message, hint, line, column and, if it has them, steps */

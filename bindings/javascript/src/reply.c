@@ -48,6 +48,7 @@ static void put_value(const mcps_value *value, mcps_str source)
 
     if (offset < source.size) {
         mcpjs_put(MCPJS_ORIGIN, offset);
+        mcpjs_put(MCPJS_COUNT, offset + mcps_spelling(value).size);
     } else if (kind == MCPS_OBJECT || kind == MCPS_ARRAY) {
         mcpjs_put(kind == MCPS_OBJECT ? MCPJS_OBJECT : MCPJS_ARRAY, 0);
         for (size_t i = 0; i < mcps_count(value) && mcpjs_reply_has_room(); i++) {
