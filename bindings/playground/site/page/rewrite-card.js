@@ -37,6 +37,11 @@ export class RewriteCard {
   #output = new Output(byId("rewritten"), "the rewritten dump");
   #changes = new PagedList(byId("rewrite-edits"), "Edits", rowOf);
 
+  constructor() {
+    // Its rows take no focus, so the list does, for a keyboard to scroll it.
+    byId("rewrite-edits").querySelector("ol").tabIndex = 0;
+  }
+
   show(result) {
     const rewrite = result?.rewrite;
     const { items, total } = rewrite?.changes ?? { items: [], total: 0 };
