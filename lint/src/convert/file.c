@@ -14,8 +14,9 @@ static mcps_status find_dialect(mcpl_conversion *c, mcps_error *error)
         status = mcps__recognise(&c->from, c->path, c->bytes, c->allocator);
     if (status != MCPS_OK || c->from)
         return status;
-    return mcps__fail(error, MCPS_ERR_VALUE, 0, "name the client's dialect",
-                      "cannot tell whose config this is");
+    mcps__fail(error, MCPS_ERR_VALUE, 0, "name the client's dialect",
+               "cannot tell whose config this is");
+    return MCPS_ERR_VALUE;
 }
 
 static mcps_status convert_config(mcpu_buf *out, mcpl_report *losses, const mcpl_conversion *c,
