@@ -1,6 +1,6 @@
 if(NOT (TARGET deps::uv AND TARGET deps::curl AND TARGET deps::jwt AND TARGET deps::microhttpd))
-  message(STATUS "SKIPPED the client: it needs libuv1-dev libcurl4-openssl-dev libjwt-dev "
-                 "libmicrohttpd-dev")
+  mcp_install_command(install uv curl jwt microhttpd)
+  message(STATUS "SKIPPED the client: it needs libcurl ${MCP_OLDEST_CURL} or later, and libjwt 1: ${install}")
   return()
 endif()
 
@@ -47,7 +47,7 @@ target_link_libraries(mcp-client PRIVATE client_program)
 add_dependencies(mcp-client mcp-watchdog)
 
 add_executable(mcp-watchdog watchdog/main.c)
-target_compile_definitions(mcp-watchdog PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_definitions(mcp-watchdog PRIVATE _POSIX_C_SOURCE=200809L _DARWIN_C_SOURCE)
 
 mcp_install_program(mcp-client)
 mcp_install_program(mcp-watchdog)

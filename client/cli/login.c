@@ -1,6 +1,7 @@
 /* `login` and `logout`. */
 #include "cli.h"
 
+#include "base/system.h"
 #include "oauth/words.h"
 
 #include <errno.h>
@@ -49,7 +50,7 @@ static void run_detached(char *command, char *url)
         posix_spawnattr_setsigdefault(&attributes, &all);
         /* In a group of its own, the browser does not get our Ctrl-C. */
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-        if (posix_spawn(&pid, shell, &actions, &attributes, argv, environ) == 0)
+        if (posix_spawn(&pid, shell, &actions, &attributes, argv, mcpc__environ()) == 0)
             while (waitpid(pid, NULL, 0) < 0 && errno == EINTR)
                 continue;
         posix_spawnattr_destroy(&attributes);

@@ -1,5 +1,6 @@
 if(NOT TARGET deps::sqlite3)
-  message(STATUS "SKIPPED kanban-reconcile: it needs libsqlite3-dev")
+  mcp_install_command(install sqlite3)
+  message(STATUS "SKIPPED kanban-reconcile: it needs SQLite: ${install}")
   return()
 endif()
 

@@ -1,4 +1,5 @@
 /* A client's beginning and end, its settings and its callbacks. */
+#include "base/system.h"
 #include "core/clock.h"
 #include "core/request.h"
 #include "http/fetch.h"
@@ -44,7 +45,7 @@ mcpc_status mcpc_new(mcpc_client **out)
         .close_services = close_services,
     };
     mcpc__init_clock(client);
-    for (char **variable = environ; variable && *variable; variable++)
+    for (char **variable = mcpc__environ(); variable && *variable; variable++)
         mcpc__strings_add(&client->environment, mcps_cstr(*variable));
 
     bool is_whole = mcps_redactor_new(&client->redactor, NULL) == MCPS_OK && client->warned &&

@@ -1,6 +1,7 @@
 #include "http/hop.h"
 
 #include "base/files.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -108,7 +109,7 @@ static curl_socket_t open_socket(void *user, curlsocktype purpose, struct curl_s
 
     (void)purpose;
     if (!refusal)
-        return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+        return mcpc__socket(address->family, address->socktype, address->protocol);
     fetch->hop.refusal = refusal;
     return CURL_SOCKET_BAD;
 }

@@ -6,10 +6,6 @@
 #include <stdbool.h>
 #include <uv.h>
 
-#if !CURL_AT_LEAST_VERSION(7, 87, 0)
-#error "the client needs libcurl 7.87 or later"
-#endif
-
 typedef struct mcpc__pool mcpc__pool;
 
 /* After each turn of libcurl, and outside its callbacks, `ended` runs for each transfer that is

@@ -1,6 +1,7 @@
 #include "oauth/store.h"
 
 #include "base/files.h"
+#include "base/system.h"
 #include "oauth/secret.h"
 #include "util/encoding.h"
 
@@ -126,7 +127,8 @@ static bool look_at_file(mcpc__store *store)
     if (stat(store->path, now) != 0)
         *now = (struct stat){0};
     return now->st_ino != old.st_ino || now->st_size != old.st_size ||
-           now->st_ctim.tv_sec != old.st_ctim.tv_sec || now->st_ctim.tv_nsec != old.st_ctim.tv_nsec;
+           mcpc__changed_at(now).tv_sec != mcpc__changed_at(&old).tv_sec ||
+           mcpc__changed_at(now).tv_nsec != mcpc__changed_at(&old).tv_nsec;
 }
 
 static int write_grant(mcpc__store *store)

@@ -12,6 +12,11 @@
 #define CAN_CLOSE_FROM
 #endif
 
+/* macOS has a flag for the same. */
+#ifndef POSIX_SPAWN_CLOEXEC_DEFAULT
+#define POSIX_SPAWN_CLOEXEC_DEFAULT 0
+#endif
+
 int mcpc__make_pipe(int ends[2])
 {
     int error = -uv_pipe(ends, 0, 0);
@@ -70,8 +75,8 @@ int mcpc__launch(pid_t *pid, char *const *argv, char *const *env, const char *cw
     posix_spawnattr_setsigdefault(&attributes, &signals);
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF |
+                                              POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_CLOEXEC_DEFAULT);
     error = posix_spawn_file_actions_init(&actions);
     if (!error) {
         error = plan_descriptors(&actions, cwd, streams);
