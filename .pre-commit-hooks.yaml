@@ -1,6 +1,6 @@
 - id: mcp-lint
   name: mcp-lint
-  description: Finds mistakes in MCP clients' configs. Builds the program when it is installed.
+  description: Finds mistakes in MCP clients' configs.
   language: python
   entry: mcp-lint --no-env
   files: |

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
-import io
 import os
 import re
 import shlex
@@ -12,13 +9,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import tempfile
-import zipfile
 from pathlib import Path
 
+from distributions import NAME, read_files, write_sdist, write_wheel
+
 ROOT = Path(__file__).resolve().parent.parent
-NAME = "mcpschema"
 SOURCES = [
     "CMakeLists.txt",
     "LICENSE",
@@ -46,23 +42,26 @@ def version() -> str:
     return match[1]
 
 
-def metadata() -> bytes:
-    return (
-        f"Metadata-Version: 2.1\nName: {NAME}\nVersion: {version()}\nLicense: MIT\n"
-        "Summary: Schemas, a config linter and a client for MCP hosts\n"
-    ).encode()
-
-
 def require_tools() -> None:
     """CMake names the missing libraries; this names what CMake itself needs."""
     compilers = [*os.environ.get("CC", "").split()[:1], "cc", "gcc", "clang"]
     programs = {"cmake": ["cmake"], "make": ["make", "ninja"], "gcc libc6-dev": compilers}
     missing = [name for name, any_of in programs.items() if not any(map(shutil.which, any_of))]
+    if sys.platform == "win32":
+        raise SystemExit(
+            "mcp-lint is not built from source on Windows. Take a release's wheel, or the hook "
+            "from its repository of built programs; see docs/install.md."
+        )
+    if missing and sys.platform == "darwin":
+        raise SystemExit(
+            "Building mcp-lint needs system packages:\n"
+            "  xcode-select --install\n  brew install cmake jansson libyaml pcre2 nettle"
+        )
     if missing:
         raise SystemExit(
             "Building mcp-lint needs system packages (their Debian and Ubuntu names):\n"
             f"  sudo apt-get install {' '.join(missing)}"
-            " libjansson-dev libyaml-dev libfyaml-dev libpcre2-dev nettle-dev"
+            " libjansson-dev libyaml-dev libpcre2-dev nettle-dev"
         )
 
 
@@ -107,66 +106,29 @@ def build_parts(build: Path) -> None:
             print(f"The wheel leaves out {target}, which could not be built", file=sys.stderr)
 
 
-def built_files(scripts: str) -> dict[str, bytes]:
-    """By their paths in the wheel."""
-    with tempfile.TemporaryDirectory() as build:
-        build_parts(Path(build))
-        files = {
-            file.relative_to(package.parent).as_posix(): file
-            for package, patterns in [
-                (PACKAGE, ["**/*.py", "*.pyi", "py.typed"]),
-                (Path(build, "python", NAME), ["*.so", "mcp-watchdog"]),
-            ]
-            for pattern in patterns
-            for file in package.glob(pattern)
-        }
-        files.update({f"{scripts}/{file.name}": file for file in Path(build).glob("bin/mcp-*")})
-        return {path: files[path].read_bytes() for path in sorted(files)}
-
-
-def record_line(path: str, content: bytes) -> str:
-    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
-    return f"{path},sha256={digest},{len(content)}\n"
+def python_modules() -> dict[str, bytes]:
+    return read_files(PACKAGE, "**/*.py", "*.pyi", "py.typed")
 
 
 def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
-    stem = f"{NAME}-{version()}"
-    built = built_files(f"{stem}.data/scripts")
-    abi = "cp310-abi3" if any(path.endswith(".so") for path in built) else "py3-none"
-    tag = f"{abi}-{re.sub(r'[-.]', '_', sysconfig.get_platform())}"
-    record = f"{stem}.dist-info/RECORD"
-    files = {
-        **built,
-        f"{stem}.dist-info/METADATA": metadata(),
-        f"{stem}.dist-info/LICENSE": (ROOT / "LICENSE").read_bytes(),
-        f"{stem}.dist-info/WHEEL": (
-            f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: false\nTag: {tag}\n"
-        ).encode(),
-    }
-    files[record] = ("".join(record_line(*f) for f in files.items()) + f"{record},,\n").encode()
-    name = f"{stem}-{tag}.whl"
-    with zipfile.ZipFile(Path(wheel_directory, name), "w") as wheel:
-        for path, content in files.items():
-            entry = zipfile.ZipInfo(path)
-            is_program = Path(path).name.startswith("mcp-")
-            # pip sets the executable bit only if the mode also says "regular file".
-            entry.external_attr = (0o100755 if is_program else 0o100644) << 16
-            wheel.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return name
-
-
-def without_caches(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
-    return None if entry.name.endswith("/__pycache__") else entry
+    with tempfile.TemporaryDirectory() as folder:
+        build = Path(folder)
+        build_parts(build)
+        compiled = read_files(build / "python" / NAME, "*.so", "mcp-watchdog")
+        abi = "cp310-abi3" if any(name.endswith(".so") for name in compiled) else "py3-none"
+        return write_wheel(
+            Path(wheel_directory),
+            version(),
+            f"{abi}-{re.sub(r'[-.]', '_', sysconfig.get_platform())}",
+            readme=(ROOT / "README.md").read_bytes(),
+            licences={**read_files(ROOT, "LICENSE"), **read_files(build, "THIRD-PARTY-*.txt")},
+            programs=read_files(build / "bin", "mcp-*"),
+            modules={**python_modules(), **compiled},
+        )
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
-    stem = f"{NAME}-{version()}"
-    with tarfile.open(Path(sdist_directory, f"{stem}.tar.gz"), "w:gz") as archive:
-        for source in SOURCES:
-            archive.add(ROOT / source, f"{stem}/{source}", filter=without_caches)
-        info = tarfile.TarInfo(f"{stem}/PKG-INFO")
-        info.size = len(metadata())
-        archive.addfile(info, io.BytesIO(metadata()))
-    return f"{stem}.tar.gz"
+    files = read_files(ROOT, *SOURCES, *(f"{source}/**/*" for source in SOURCES))
+    return write_sdist(Path(sdist_directory), version(), files)

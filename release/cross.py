@@ -7,6 +7,7 @@ import fcntl
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from targets import ROOT, TARGETS, Target
 
@@ -14,12 +15,13 @@ ZIG = ROOT / "build" / "zig"
 LIBC = ZIG / "lib" / "zig" / "libc"
 
 # What zig links into a program for each system, besides its own runtime.
-LIBC_NOTICES = {
+LIBC_NOTICES: dict[str, dict[str, Path]] = {
     "Linux": {"musl": LIBC / "musl/COPYRIGHT"},
     "Darwin": {},
     "Windows": {"mingw-w64": LIBC / "mingw/COPYING"},
     "WASI": {
-        "wasi-libc": LIBC / "wasi/LICENSE-MIT",
+        "wasi-libc, and its emmalloc (Copyright 2018 The Emscripten Authors)": LIBC
+        / "wasi/LICENSE-MIT",
         "cloudlibc, in wasi-libc": LIBC / "wasi/libc-bottom-half/cloudlibc/LICENSE",
         "musl, in wasi-libc": LIBC / "wasi/libc-top-half/musl/COPYRIGHT",
     },

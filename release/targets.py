@@ -30,6 +30,10 @@ class Target(NamedTuple):
     def notices(self) -> Path:
         return self.folder / "THIRD-PARTY-NOTICES.txt"
 
+    def shipped_files(self) -> dict[str, bytes]:
+        """The program goes nowhere without the notices."""
+        return {file.name: file.read_bytes() for file in (self.built_program, self.notices)}
+
 
 def linux(processor: str, node_processor: str) -> Target:
     """A static program runs under either C library."""

@@ -49,7 +49,12 @@ if(NOT python)
   return()
 endif()
 
+add_subdirectory(javascript)
+add_subdirectory(playground)
+
 file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+# ./dev ports runs these, on the builds for other systems.
+list(FILTER python_tests EXCLUDE REGEX "test_(same_output|windows)\\.py")
 if(MCP_SANITIZE)
   # These build programs of their own, cap the address space, or spend their time in other code
   # or in starting thousands of processes.

@@ -60,7 +60,8 @@ static const mcpu_option *find_in(const mcpu_option_group *groups, mcps_str name
 {
     for (size_t i = 0; i < MCPU_MOST_GROUPS; i++) {
         for (const mcpu_option *option = groups[i].options; option && option->name; option++) {
-            if (mcpu_is(name, option->name) || (name.size == 2 && name.data[1] == option->letter))
+            if (mcpu_is(name, option->name) || (option->alias && mcpu_is(name, option->alias)) ||
+                (name.size == 2 && name.data[1] == option->letter))
                 return option;
             if (near)
                 mcpu_consider(near, mcpu_cstr(option->name));

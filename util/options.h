@@ -18,6 +18,7 @@ typedef struct mcpu_option {
     bool repeats;
     bool takes_list;   /* of choices, separated by commas */
     bool takes_others; /* its choices are only suggestions */
+    const char *alias; /* a second name, which its help tells of */
     int tag;           /* for the program's own use */
 } mcpu_option;
 

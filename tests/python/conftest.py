@@ -1,4 +1,8 @@
+import csv
+import fnmatch
+
 import pytest
+from support import ROOT, TARGET
 
 
 @pytest.fixture(autouse=True)
@@ -12,3 +16,14 @@ def pytest_sessionfinish(session, exitstatus):
         "skipped"
     ):
         session.exitstatus = 77
+
+
+def pytest_collection_modifyitems(items):
+    """Skips what a build for another system is known not to do."""
+    with open(ROOT / "tests/ports/exceptions.tsv") as table:
+        rows = [r for r in csv.DictReader(table, delimiter="\t") if TARGET]
+    for item in items:
+        for row in rows:
+            is_for_target = any(fnmatch.fnmatch(TARGET, t) for t in row["targets"].split())
+            if is_for_target and fnmatch.fnmatch(f"{item.path.stem}::{item.name}", row["test"]):
+                item.add_marker(pytest.mark.skip(row["reason"]))

@@ -9,7 +9,12 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("MCP_BUILD_DIR", ROOT / "build" / "release"))
-PROGRAM = BUILD / "bin" / "mcp-lint"
+PROGRAM = Path(os.environ.get("MCP_LINT", BUILD / "bin" / "mcp-lint"))
+# The system that PROGRAM was built for, where tests/ports has chosen it.
+TARGET = os.environ.get("MCP_LINT_TARGET")
+WINDOWS_PROGRAM = (
+    PROGRAM if os.name == "nt" else ROOT / "build/cross/x86_64-windows/bin/mcp-lint.exe"
+)
 SHARED = ROOT.parent / "shared"
 UPDATE = bool(os.environ.get("MCP_UPDATE"))
 
@@ -21,6 +26,7 @@ ENVIRONMENT = {
     "HOME": "/nonexistent",
     "ASAN_OPTIONS": "exitcode=99",
     "UBSAN_OPTIONS": "exitcode=99",
+    **{name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ},
 }
 
 

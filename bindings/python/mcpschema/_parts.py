@@ -7,6 +7,8 @@ from importlib.util import find_spec
 
 
 def require(extension: str, part: str, packages: str) -> None:
+    if sys.platform == "win32":
+        raise ImportError(f"{part} is not built for Windows; only mcp-lint is", name=extension)
     if (
         sys.implementation.name != "cpython"
         or sys.version_info[:2] < (3, 10)
@@ -17,6 +19,6 @@ def require(extension: str, part: str, packages: str) -> None:
         raise ImportError(
             f"{part} was not built when mcpschema was installed. Install these system packages"
             f" (their Debian and Ubuntu names), then install mcpschema again with"
-            f" --force-reinstall --no-cache-dir:\n  sudo apt-get install {packages}",
+            f" --force-reinstall --no-cache-dir --no-binary mcpschema:\n  sudo apt-get install {packages}",
             name=extension,
         )

@@ -20,8 +20,10 @@ const mcpu_option mcpl_dialect_options[] = {
 };
 
 const mcpu_option mcpl_variable_options[] = {
-    {"--env-file", "FILE", "also take variables from FILE, which wins over the others",
-     .repeats = true},
+    {"--env-file", "FILE",
+     "also take variables from FILE, which wins over the others; "
+     "through npm, write --dotenv",
+     .repeats = true, .alias = "--dotenv"},
     {"--no-env", NULL, "ignore the environment and the .env beside the config"},
     {0},
 };

@@ -22,8 +22,7 @@ static int read_all(mcpu_buf *out, HANDLE file, size_t limit)
             return GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_HANDLE_EOF
                        ? 0
                        : mcpl_last_error();
-        /* From a pipe, that is an empty write and not the end. */
-        if (got == 0 && GetFileType(file) != FILE_TYPE_PIPE)
+        if (got == 0)
             break;
         out->size += got;
     }
