@@ -23,7 +23,7 @@ static bool note_output(cli *c, bool written)
 
 static bool write_output(void *user, const char *bytes, size_t size)
 {
-    return note_output(user, fwrite(bytes, 1, size, stdout) == size);
+    return note_output(user, mcpl_write_to_stream(stdout, bytes, size));
 }
 
 mcps_sink cli_output_sink(cli *c)
@@ -40,12 +40,6 @@ void cli_flush(cli *c)
     mcpu_buf_fail(&c->out, note_output(c, fflush(stdout) == 0) ? status : MCPS_ERR_WRITE);
 }
 
-static bool write_message(void *user, const char *bytes, size_t size)
-{
-    (void)user;
-    return fwrite(bytes, 1, size, stderr) == size;
-}
-
 static void say(cli *c, const char *before, const char *after, const char *format, va_list args)
     MCPU_PRINTF(4, 0);
 
@@ -53,7 +47,7 @@ static void say(cli *c, const char *before, const char *after, const char *forma
 {
     mcpu_buf text = mcpu_buf_make(NULL);
     mcpu_buf masked = mcpu_buf_make(NULL);
-    mcpu_ci_escaper escaper = {write_message};
+    mcpu_ci_escaper escaper = {mcpl_write_to_stream, stderr};
     mcpu_buf line = mcpu_buf_over((mcps_sink){mcpu_ci_escape, &escaper}, NULL);
 
     mcpu_vputf(&text, format, args);

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from support import ROOT
 
-REQUIRED_HEADERS = ["jansson.h", "yaml.h", "libfyaml.h", "pcre2.h", "nettle", "sha2.h"]
+REQUIRED_HEADERS = ["jansson.h", "yaml.h", "pcre2.h", "nettle", "sha2.h"]
 
 
 def shell(command, cwd, **env):

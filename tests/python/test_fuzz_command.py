@@ -153,10 +153,13 @@ def test_no_other_command_starts_a_process():
         path.relative_to(ROOT).as_posix(): path.read_text() for path in ROOT.glob("lint/**/*.c")
     }
     for function, files in {
-        "posix_spawnp": {"lint/src/platform/system.c"},
+        "posix_spawnp": {"lint/src/platform/posix/process.c"},
+        "CreateProcess": {"lint/src/platform/windows/process.c"},
         "mcpl_run_process": {
             "lint/src/platform/git.c",
-            "lint/src/platform/system.c",
+            "lint/src/platform/posix/process.c",
+            "lint/src/platform/wasi/program.c",
+            "lint/src/platform/windows/process.c",
             "lint/src/fuzz/command.c",
         },
         "mcpl_try_dump": {"lint/src/fuzz/command.c", "lint/cli/fuzz.c"},

@@ -24,7 +24,7 @@ def repository(tmp_path_factory):
 
 @pytest.mark.parametrize("hook", ["mcp-lint", "mcp-lint-system"])
 def test_the_hook_stops_a_bad_config_and_passes_a_good_one(hook, repository, tmp_path):
-    """The headers of Python, libuv, libcurl and cmocka are out of CMake's sight."""
+    """The headers of Python, libfyaml, libuv, libcurl and cmocka are out of CMake's sight."""
     url, revision = repository
     env = {"PRE_COMMIT_HOME": str(tmp_path / "cache"), **build_settings(tmp_path / "root")}
     if hook == "mcp-lint-system":
@@ -77,10 +77,18 @@ def test_the_build_names_missing_packages(tmp_path):
     assert no_tools.returncode == 1 and "apt-get install cmake make gcc" in no_tools.stdout
     hidden = f"-DCMAKE_FIND_ROOT_PATH={tmp_path} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"
     no_headers = shell(f"cmake -S '{ROOT}' -B build {hidden}", tmp_path)
-    assert (
-        no_headers.returncode == 1
-        and "libjansson-dev libyaml-dev libfyaml-dev" in no_headers.stdout
-    )
+    assert no_headers.returncode == 1
+    assert "apt-get install libjansson-dev libyaml-dev libpcre2-dev nettle-dev" in no_headers.stdout
+    mac = "-DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_C_COMPILER_WORKS=1 -DCMAKE_INSTALL_NAME_TOOL=true"
+    on_macos = shell(f"cmake -S '{ROOT}' -B mac {hidden} {mac}", tmp_path)
+    assert "brew install jansson libyaml pcre2 nettle" in on_macos.stdout
+
+
+def test_a_libcurl_that_is_too_old_leaves_the_client_out(tmp_path):
+    write("old/curl/curlver.h", '#define LIBCURL_VERSION "7.81.0"\n')
+    made = shell(f"cmake -S '{ROOT}' -B build -Dcurl_INCLUDE_DIR='{tmp_path}/old'", tmp_path)
+    assert made.returncode == 0 and "libcurl 7.81.0" in made.stdout, made.stdout
+    assert "SKIPPED the client: it needs libcurl 7.87" in made.stdout
 
 
 def test_only_the_hooks_own_environment_goes_without_the_optional_parts(monkeypatch):

@@ -1,6 +1,7 @@
 """The static linter, the .deb, and the hook that runs the Dockerfile's image."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -20,7 +21,7 @@ def needs(*programs):
 
 @pytest.fixture(scope="module")
 def static_linter():
-    output("cmake", "--build", BUILD, "--target", "mcp-lint-static")
+    output("cmake", "--build", BUILD, "--target", "mcp-lint-static", env=dict(os.environ))
     return BUILD / "static" / "mcp-lint"
 
 
@@ -37,6 +38,12 @@ def test_the_static_linter_needs_no_other_file_and_works_alike(static_linter):
             for program in (static_linter, PROGRAM)
         )
         assert static == usual != ""
+
+
+def test_no_program_holds_code_under_the_gpl_or_the_lgpl(static_linter):
+    assert not re.search(rb"nettle|fyaml|GLIBC", static_linter.read_bytes())
+    assert "musl" in static_linter.with_name("THIRD-PARTY-NOTICES.txt").read_text()
+    assert not re.search(r" (fy|nettle)_", output("nm", "--defined-only", PROGRAM))
 
 
 @needs("dpkg-deb", "dpkg-shlibdeps", "file")

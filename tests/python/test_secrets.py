@@ -8,7 +8,7 @@ import random
 
 import pytest
 import yaml
-from support import run, write
+from support import TARGET, run, write
 
 CORE = "Zq8xW3mK7vT2pL9sB4nH6cD1fG5jR0yA2eU7"
 TOKENS = [f"ghp_{CORE}", f"sk-ant-api03-{CORE}", f"xoxb-1234567890-{CORE}"]
@@ -86,6 +86,10 @@ def spell(name, config, rng):
     return json.dumps(config, indent=rng.choice([None, 2]))
 
 
+# How many files go to the commands that take one. An emulator starts a program slowly.
+ONE_BY_ONE = 6 if TARGET else 60
+
+
 def leaks(output):
     return any(CORE[n : n + 6] in output for n in range(len(CORE) - 5))
 
@@ -93,7 +97,7 @@ def leaks(output):
 def assert_no_leak(name, texts, rng):
     paths = [write(f"{n}/{name}", text) for n, text in enumerate(texts)]
     write("tools.json", [{"name": "a", "inputSchema": {"type": "object"}}])
-    for path in rng.sample(paths, min(len(paths), 60)):
+    for path in rng.sample(paths, min(len(paths), ONE_BY_ONE)):
         listed = run("tools", "--config", path, "--server", "a", "tools.json", status=ANY)
         # Its standard output is a config, with the values copied.
         converted = run(
@@ -101,7 +105,9 @@ def assert_no_leak(name, texts, rng):
         )
         assert not leaks(listed.stdout + listed.stderr + converted.stderr), path.read_text()
     for check in CHECKS:
-        for group in [[path] for path in paths[:60]] if check == ["fingerprint"] else [paths]:
+        for group in (
+            [[path] for path in paths[:ONE_BY_ONE]] if check == ["fingerprint"] else [paths]
+        ):
             result = run(*check, *group, status=ANY)
             lines = (result.stdout + result.stderr).splitlines()
             found = [lines[max(n - 1, 0) : n + 1] for n, line in enumerate(lines) if leaks(line)]

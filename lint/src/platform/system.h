@@ -6,6 +6,8 @@
 
 #include "util/buf.h"
 
+#include <stdio.h>
+
 /* Readies the standard streams, and gives the program's words after its name; NULL without memory.
  */
 const char *const *mcpl_start_program(int argc, char **argv);
@@ -80,5 +82,15 @@ const char *mcpl_getenv(const char *name);
 
 /* True if standard output is a terminal that understands the escape sequences for colour. */
 bool mcpl_can_show_colour(void);
+
+static inline bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+static inline mcps_sink mcpl_stream_sink(FILE *stream)
+{
+    return (mcps_sink){mcpl_write_to_stream, stream};
+}
 
 #endif

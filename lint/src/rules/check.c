@@ -269,28 +269,33 @@ mcps_status mcpl_lint_again(mcpl_report *out, const mcpl_run *run, mcps_str text
     return finish(&again, status);
 }
 
+mcps_status mcpl_choose_reading(mcpl_reading *out, const mcpl_linter *linter, const char *path,
+                                mcps_str bytes)
+{
+    *out = (mcpl_reading){0};
+
+    mcps_status status = mcpl_tell_config(&out->is_config, path, bytes, &linter->allocator);
+    /* A dialect that is given does not make a config of a dump beside it. */
+    out->is_config = out->is_config || (linter->dialect && !mcpl_mentions_tool_schema(bytes));
+    out->dialect = out->is_config ? linter->dialect : NULL;
+    if (status == MCPS_OK && out->is_config && !out->dialect)
+        status = mcpl_find_owner(&out->dialect, &out->is_guess, linter, path, bytes);
+    return status;
+}
+
 mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, mcps_str bytes)
 {
-    const mcps_allocator *allocator = &linter->allocator;
-    bool is_config;
-    mcps_status status = mcpl_tell_config(&is_config, path, bytes, allocator);
-
-    /* A dialect that is given does not make a config of a dump beside it. */
-    is_config = is_config || (linter->dialect && !mcpl_mentions_tool_schema(bytes));
-
-    const mcps__dialect *dialect = is_config ? linter->dialect : NULL;
-    bool is_guess = false;
-    if (status == MCPS_OK && is_config && !dialect)
-        status = mcpl_find_owner(&dialect, &is_guess, linter, path, bytes);
-
+    mcpl_reading reading;
+    mcps_status status = mcpl_choose_reading(&reading, linter, path, bytes);
+    const mcps__dialect *dialect = reading.dialect;
     mcpl_run run = start(out, linter, path, dialect);
 
-    run.is_unsure |= is_guess;
+    run.is_unsure |= reading.is_guess;
     if (!out->strings || status != MCPS_OK)
         return MCPS_ERR_NOMEM;
     if (dialect)
         status = lint_config(&run, bytes);
-    else if (is_config)
+    else if (reading.is_config)
         mcpl_report_not_checked(&run, NULL);
     else
         status = mcpl_lint_dump(&run, bytes);

@@ -13,4 +13,14 @@ void mcpl_linter_dispose(mcpl_linter *linter);
  * The only failure is MCPS_ERR_NOMEM. */
 mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, mcps_str bytes);
 
+/* What a file is checked as. A config of no known client has no dialect. */
+typedef struct mcpl_reading {
+    bool is_config;
+    const mcps__dialect *dialect;
+    bool is_guess;
+} mcpl_reading;
+
+mcps_status mcpl_choose_reading(mcpl_reading *out, const mcpl_linter *linter, const char *path,
+                                mcps_str bytes);
+
 #endif

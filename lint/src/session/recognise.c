@@ -2,7 +2,6 @@
 
 #include "config/config.h"
 #include "engine/file_type.h"
-#include "engine/neighbours.h"
 #include "entry/launcher.h"
 #include "rules/check.h"
 #include "settings/settings.h"
@@ -37,26 +36,18 @@ static mcps_status confirm_by_check(const char **kind, mcpl_linter *linter, cons
 
 mcps_status mcpl_recognise(const char **kind, mcpl_linter *linter, const char *path, mcps_str bytes)
 {
-    const mcps__dialect *dialect;
-    bool is_config;
-    bool is_guess;
+    mcpl_reading reading;
 
     *kind = NULL;
     if (mcpu_is(mcps__base_name(mcps_cstr(path)), MCPL_SETTINGS_NAME))
         return MCPS_OK;
 
-    mcps_status status = mcpl_tell_config(&is_config, path, bytes, &linter->allocator);
-    if (status != MCPS_OK)
-        return status;
-    if (linter->dialect && (is_config || !mcpl_mentions_tool_schema(bytes))) {
-        *kind = mcps__form_for(linter->dialect, bytes)->name;
-        return MCPS_OK;
-    }
-    if (!is_config)
-        return recognise_dump(kind, linter, bytes);
-    status = mcpl_find_owner(&dialect, &is_guess, linter, path, bytes);
-    if (status != MCPS_OK || !dialect)
-        return status;
-    *kind = dialect->name;
-    return dialect->is_presumed ? confirm_by_check(kind, linter, path, bytes) : MCPS_OK;
+    mcps_status status = mcpl_choose_reading(&reading, linter, path, bytes);
+    if (status != MCPS_OK || !reading.dialect)
+        return status != MCPS_OK || reading.is_config ? status
+                                                      : recognise_dump(kind, linter, bytes);
+    *kind = (linter->dialect ? mcps__form_for(reading.dialect, bytes) : reading.dialect)->name;
+    return reading.dialect->is_presumed && !linter->dialect
+               ? confirm_by_check(kind, linter, path, bytes)
+               : MCPS_OK;
 }
