@@ -16,7 +16,7 @@ mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, m
 /* What a file is checked as. A config of no known client has no dialect. */
 typedef struct mcpl_reading {
     bool is_config;
-    const mcps__dialect *dialect;
+    const struct mcps__dialect *dialect;
     bool is_guess;
 } mcpl_reading;
 
