@@ -48,13 +48,13 @@ static void write_outputs(const mcpl_report *report, const mcpl_fixed *fixed)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     mcpl_linter linter;
-    mcpl_policy policy;
-    mcpl_subject subject = {&linter, &policy, "-"};
+    mcpl_file_settings applied;
+    mcpl_subject subject = {&linter, &applied, "-"};
     mcpl_report report;
     mcpl_fixed fixed;
 
     mcpl_linter_init(&linter, MCPL_ENV_NONE, NULL);
-    REQUIRE(mcpl_policy_init(&policy, NULL, mcps_cstr("-"), NULL) == MCPS_OK);
+    REQUIRE(mcpl_file_settings_init(&applied, NULL, mcps_cstr("-"), NULL) == MCPS_OK);
     REQUIRE(mcpl_review(&report, &subject, fuzz_text(data, size), NULL) == MCPS_OK);
     REQUIRE(mcpl_fix(&fixed, &subject, &report) == MCPS_OK);
     if (fixed.findings.size) {
@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     write_outputs(&report, &fixed);
     mcpl_fixed_dispose(&fixed);
     mcpl_report_dispose(&report);
-    mcpl_policy_dispose(&policy);
+    mcpl_file_settings_dispose(&applied);
     mcpl_linter_dispose(&linter);
     return 0;
 }

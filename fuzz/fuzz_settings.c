@@ -5,18 +5,18 @@
 
 static void apply(mcpl_linter *linter, const mcpl_settings *settings)
 {
-    mcpl_policy policy;
-    mcpl_subject subject = {linter, &policy, "a/b/config.yaml"};
+    mcpl_file_settings applied;
+    mcpl_subject subject = {linter, &applied, "a/b/config.yaml"};
     mcpl_report report;
 
-    REQUIRE(mcpl_policy_init(&policy, settings, mcps_cstr(subject.path), NULL) == MCPS_OK);
-    REQUIRE(policy.platforms <= (MCPL_LINUX | MCPL_MACOS | MCPL_WINDOWS));
+    REQUIRE(mcpl_file_settings_init(&applied, settings, mcps_cstr(subject.path), NULL) == MCPS_OK);
+    REQUIRE(applied.platforms <= (MCPL_LINUX | MCPL_MACOS | MCPL_WINDOWS));
     REQUIRE(mcpl_review(&report, &subject, mcps_cstr(MCPL_STDIO "trust: x\n    zzz: 1\n"), NULL) ==
             MCPS_OK);
     for (size_t i = 0; i < mcpl_report_count(&report); i++)
         REQUIRE(mcpl_report_at(&report, i)->severity <= MCPL_ERROR);
     mcpl_report_dispose(&report);
-    mcpl_policy_dispose(&policy);
+    mcpl_file_settings_dispose(&applied);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -18,8 +18,8 @@ static const char *fixed_by(const char *text, proposal first, proposal second)
 {
     mcpu_buf out = mcpu_buf_make(NULL);
     mcpl_linter linter;
-    mcpl_policy policy = {0};
-    mcpl_subject subject = {&linter, &policy, "config.yaml"};
+    mcpl_file_settings applied = {0};
+    mcpl_subject subject = {&linter, &applied, "config.yaml"};
     mcpl_report report;
     mcpl_fixed fixed;
     mcpl_edit edits[2];
@@ -87,8 +87,8 @@ static void *fail_once(void *user, void *block, size_t size)
 static mcps_status fix_under_settings(mcpu_buf *out, const mcps_allocator *allocator)
 {
     mcpl_linter linter;
-    mcpl_policy policy = {0};
-    mcpl_subject subject = {&linter, &policy, "config.yaml"};
+    mcpl_file_settings applied = {0};
+    mcpl_subject subject = {&linter, &applied, "config.yaml"};
     mcpl_report faults;
     mcpl_report report = {0};
     mcpl_fixed fixed = {0};
@@ -100,7 +100,7 @@ static mcps_status fix_under_settings(mcpu_buf *out, const mcps_allocator *alloc
         &settings, &faults, &linter, MCPL_SETTINGS_NAME,
         mcps_cstr("{rules: {limit: off}, targets: all, ignore: [{path: '*.env.A'}]}"));
     if (status == MCPS_OK)
-        status = mcpl_policy_init(&policy, settings, mcps_cstr(subject.path), allocator);
+        status = mcpl_file_settings_init(&applied, settings, mcps_cstr(subject.path), allocator);
     if (status == MCPS_OK)
         status = mcpl_review(&report, &subject,
                              mcps_cstr(MCPL_STDIO "env: {A: 1, B: 2}\n    timeuot: 5 # mcp-lint: "
@@ -113,7 +113,7 @@ static mcps_status fix_under_settings(mcpu_buf *out, const mcps_allocator *alloc
     mcpl_fixed_dispose(&fixed);
     mcpl_report_dispose(&report);
     mcpl_report_dispose(&faults);
-    mcpl_policy_dispose(&policy);
+    mcpl_file_settings_dispose(&applied);
     mcpl_settings_free(settings);
     mcpl_linter_dispose(&linter);
     return status;

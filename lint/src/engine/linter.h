@@ -76,6 +76,17 @@ typedef struct mcpl_report {
 
 enum { MCPL_LINUX = 1 << 0, MCPL_MACOS = 1 << 1, MCPL_WINDOWS = 1 << 2 };
 
+/* Where settings expect a list, its only item may stand alone. */
+static inline size_t mcpl_item_count(const mcps_value *list)
+{
+    return mcps__is_array(list) ? list->size : !mcps__is_nothing(list);
+}
+
+static inline const mcps_value *mcpl_item_at(const mcps_value *list, size_t index)
+{
+    return mcps__is_array(list) ? list->items[index] : list;
+}
+
 /* What the checks of many files share. */
 typedef struct mcpl_linter {
     mcps_allocator allocator;
@@ -84,6 +95,8 @@ typedef struct mcpl_linter {
     struct mcpl_dump_linter *dumps; /* NULL until a dump is checked or an option for dumps is set */
     const struct mcps__dialect *dialect; /* of every config; NULL to recognise each */
     unsigned platforms;                  /* that configs must work on; 0 if not set */
+    /* Of mcps__ref: each `policy` mapping of the settings that apply, in order. NULL for none. */
+    const mcpu_buf *policies;
 } mcpl_linter;
 
 void mcpl_report_dispose(mcpl_report *report);

@@ -66,8 +66,8 @@ static mcpl_settings *load_settings(void *session, const char *path)
     return read_settings(session, path, NULL, false);
 }
 
-/* False if the settings are faulty; the policy is then that of no settings. */
-static bool find_policy(mcpl_session *session, mcpl_policy *out, const char *path)
+/* False if the settings are faulty; the result is then that of no settings. */
+static bool find_file_settings(mcpl_session *session, mcpl_file_settings *out, const char *path)
 {
     mcpu_buf nearest = {0};
     mcpu_buf within = {0};
@@ -77,7 +77,7 @@ static bool find_policy(mcpl_session *session, mcpl_policy *out, const char *pat
     if (has_settings)
         mcpu_buf_fail(&within, mcpl_cached_settings(&settings, &session->settings, nearest.data,
                                                     load_settings, session));
-    mcpu_buf_fail(&within, mcpl_policy_init(out, settings, mcpu_buf_text(&within), NULL));
+    mcpu_buf_fail(&within, mcpl_file_settings_init(out, settings, mcpu_buf_text(&within), NULL));
     mcpu_buf_dispose(&nearest);
     return mcpl_session_note(session, mcpu_buf_finish(&within), path, NULL) &&
            (settings || !has_settings);
@@ -121,7 +121,7 @@ static bool check_bytes(mcpl_session *session, bool is_in_walk, mcpl_checked fil
     mcpl_dump_linter *dumps = session->linter.dumps;
     mcpl_report report;
 
-    choose_targets(session, file.subject->policy->targets);
+    choose_targets(session, file.subject->settings->targets);
 
     mcps_status status = mcpl_review(&report, file.subject, file.bytes, NULL);
     for (size_t i = 0; i < dumps->target_count; i++)
@@ -151,25 +151,25 @@ static void visit(void *user, const char *path, int os_error)
 {
     visitor *v = user;
     mcpu_buf bytes = {0};
-    mcpl_policy policy;
+    mcpl_file_settings applied;
 
     if (is_settings_file(path) && !os_error) {
         mcpl_settings_free(read_settings(v->session, path, NULL, true));
         return;
     }
 
-    bool has_sound_settings = find_policy(v->session, &policy, path);
-    if (policy.is_excluded) {
+    bool has_sound_settings = find_file_settings(v->session, &applied, path);
+    if (applied.is_excluded) {
         v->counts.excluded += !os_error;
     } else if (os_error) {
         tell_unreadable(v->session, path, os_error);
     } else if (v->content || mcpl_session_read(v->session, &bytes, path, mcpl_size_limit(path))) {
         v->counts.checked += check_bytes(
             v->session, v->counts.is_directory,
-            (mcpl_checked){NULL, &(mcpl_subject){&v->session->linter, &policy, path},
+            (mcpl_checked){NULL, &(mcpl_subject){&v->session->linter, &applied, path},
                            v->content ? *v->content : mcpu_buf_text(&bytes), has_sound_settings});
     }
-    mcpl_policy_dispose(&policy);
+    mcpl_file_settings_dispose(&applied);
     mcpu_buf_dispose(&bytes);
 }
 

@@ -13,25 +13,27 @@ static unsigned place_of(mcps_str word, const char *choices)
     return place;
 }
 
-static mcps_status add_layer(mcpl_policy *policy, const mcpl_layer *layer, mcps_str path)
+static mcps_status add_layer(mcpl_file_settings *applied, const mcpl_layer *layer, mcps_str path)
 {
     const mcps_value *platforms = mcps_get(layer->value, "platforms");
-    mcpu_buf found = mcpu_buf_make(&policy->layers.allocator);
+    mcpu_buf found = mcpu_buf_make(&applied->layers.allocator);
 
     if (mcps_get(layer->value, "targets"))
-        policy->targets = mcps_get(layer->value, "targets");
+        applied->targets = mcps_get(layer->value, "targets");
+    if (mcps_get(layer->value, "policy"))
+        MCPU_PUSH(&applied->policies, mcps__ref, mcps_get(layer->value, "policy"));
     if (platforms)
-        policy->platforms = 0;
+        applied->platforms = 0;
     for (size_t i = 0; i < mcpl_item_count(platforms); i++)
-        policy->platforms |= 1U << place_of(mcps_text(mcpl_item_at(platforms, i)), MCPL_PLATFORMS);
+        applied->platforms |= 1U << place_of(mcps_text(mcpl_item_at(platforms, i)), MCPL_PLATFORMS);
     mcpl_find_by_path(&found, &layer->excludes, path);
-    policy->is_excluded |= found.size > 0;
+    applied->is_excluded |= found.size > 0;
     found.size = 0;
     mcpl_find_by_path(&found, &layer->ignores_by_file, path);
     for (size_t i = 0; i < MCPU_LENGTH(&found, mcps__ref); i++)
-        mcpl_ignore_index_add(&policy->ignores_here, policy->arena,
+        mcpl_ignore_index_add(&applied->ignores_here, applied->arena,
                               MCPU_ITEMS(&found, mcps__ref)[i]);
-    mcpu_buf_fail_if(&found, policy->arena->out_of_memory);
+    mcpu_buf_fail_if(&found, applied->arena->out_of_memory || applied->policies.status);
     return mcpu_buf_finish(&found);
 }
 
@@ -43,11 +45,12 @@ static int in_file_order(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-mcps_status mcpl_policy_init(mcpl_policy *out, const mcpl_settings *settings, mcps_str path,
-                             const mcps_allocator *allocator)
+mcps_status mcpl_file_settings_init(mcpl_file_settings *out, const mcpl_settings *settings,
+                                    mcps_str path, const mcps_allocator *allocator)
 {
-    *out = (mcpl_policy){.layers = mcpu_buf_make(allocator),
-                         .ignores_here = mcpl_ignore_index_make(allocator)};
+    *out = (mcpl_file_settings){.layers = mcpu_buf_make(allocator),
+                                .policies = mcpu_buf_make(allocator),
+                                .ignores_here = mcpl_ignore_index_make(allocator)};
     if (!settings)
         return MCPS_OK;
     out->arena = mcps__doc_new(allocator);
@@ -63,20 +66,21 @@ mcps_status mcpl_policy_init(mcpl_policy *out, const mcpl_settings *settings, mc
     return status;
 }
 
-void mcpl_policy_dispose(mcpl_policy *policy)
+void mcpl_file_settings_dispose(mcpl_file_settings *applied)
 {
-    mcps_doc_release(policy->arena);
-    mcpu_buf_dispose(&policy->layers);
-    mcpl_ignore_index_dispose(&policy->ignores_here);
+    mcps_doc_release(applied->arena);
+    mcpu_buf_dispose(&applied->layers);
+    mcpu_buf_dispose(&applied->policies);
+    mcpl_ignore_index_dispose(&applied->ignores_here);
 }
 
-bool mcpl_policy_keeps(const mcpl_policy *policy, mcpl_diagnostic *finding)
+bool mcpl_file_settings_keep(const mcpl_file_settings *applied, mcpl_diagnostic *finding)
 {
     const mcps_value *level = NULL;
-    bool is_ignored = mcpl_ignore_index_has(&policy->ignores_here, finding);
+    bool is_ignored = mcpl_ignore_index_has(&applied->ignores_here, finding);
 
-    for (size_t i = MCPU_LENGTH(&policy->layers, layer_ref); i > 0; i--) {
-        const mcpl_layer *layer = MCPU_ITEMS(&policy->layers, layer_ref)[i - 1];
+    for (size_t i = MCPU_LENGTH(&applied->layers, layer_ref); i > 0; i--) {
+        const mcpl_layer *layer = MCPU_ITEMS(&applied->layers, layer_ref)[i - 1];
         const char *key = mcps_get(layer->value, "rules") ? "rules" : "severities";
 
         if (!level)

@@ -3,60 +3,25 @@
 #include "settings/index.h"
 
 #include "engine/run.h"
+#include "settings/checks.h"
 #include "settings/review.h"
 #include "util/suggest.h"
 
 #include <mcpschema/adapt.h>
 
-#define SHARED_KEYS "severities rules targets platforms exclude ignore"
-
-typedef void checker(mcpl_run *run, const mcps_value *value);
-
-static void fault(mcpl_run *run, const mcps_value *at, const char *message, const char *hint)
-{
-    size_t offset = mcps__offset(run->doc, at);
-
-    mcpl_report_offset(run, &mcpl_bad_settings, offset == MCPU_NOT_FOUND ? 0 : offset, "%s",
-                       message);
-    mcpl_hint(run, "%s", hint);
-}
-
-static bool expect(mcpl_run *run, const mcps_value *value, mcps_kind kind, const char *wanted)
-{
-    if (!mcps__is_kind(value, kind))
-        fault(run, value, mcpl_format(run, "this is %s, not %s", mcpl_kind_name(value), wanted),
-              mcpl_format(run, "write %s here", wanted));
-    return mcps__is_kind(value, kind);
-}
-
-static void unknown(mcpl_run *run, const mcps_value *word, const char *what, mcps_str nearest,
-                    const char *otherwise)
-{
-    fault(run, word, mcpl_format(run, "`%s` is not %s", mcpl_show(run, mcps_text(word)), what),
-          nearest.size ? mcpl_format(run, "did you mean `%.*s`?", (int)nearest.size, nearest.data)
-                       : otherwise);
-}
-
-static bool check_word(mcpl_run *run, const mcps_value *word, const char *what, const char *choices)
-{
-    if (mcps__is_string(word) && mcpu_in(mcps_text(word), choices))
-        return true;
-    if (!mcps__is_container(word) || expect(run, word, MCPS_STRING, what))
-        unknown(run, word, what, mcpu_nearest(mcps_text(word), choices),
-                mcpl_format(run, "write one of: %s", choices));
-    return false;
-}
+#define SHARED_KEYS "severities rules targets platforms exclude ignore policy"
 
 static void check_rule(mcpl_run *run, const mcps_value *name)
 {
-    if (expect(run, name, MCPS_STRING, "a rule's name") && !mcpl_rule_named(mcps_text(name)))
-        unknown(run, name, "a rule", mcpl_nearest_rule(mcps_text(name)),
-                "`mcp-lint rules` lists them");
+    if (mcpl_expect_kind(run, name, MCPS_STRING, "a rule's name") &&
+        !mcpl_rule_named(mcps_text(name)))
+        mcpl_report_unknown_word(run, name, "a rule", mcpl_nearest_rule(mcps_text(name)),
+                                 "`mcp-lint rules` lists them");
 }
 
 static void check_platform(mcpl_run *run, const mcps_value *name)
 {
-    check_word(run, name, "a platform", MCPL_PLATFORMS);
+    mcpl_check_word(run, name, "a platform", MCPL_PLATFORMS);
 }
 
 static void check_target(mcpl_run *run, const mcps_value *name)
@@ -67,74 +32,55 @@ static void check_target(mcpl_run *run, const mcps_value *name)
         mcpu_putf(&choices, "%s ", mcps_target_name(i));
     mcpu_puts(&choices, "portable all");
     if (!mcps__string_is(name, "basic"))
-        check_word(run, name, "a target", mcpu_buf_cstr(&choices));
+        mcpl_check_word(run, name, "a target", mcpu_buf_cstr(&choices));
     mcps__doc_absorb(run->report->strings, &choices);
-}
-
-static void check_glob(mcpl_run *run, const mcps_value *glob)
-{
-    if (expect(run, glob, MCPS_STRING, "a glob in quotes") && glob->size == 0)
-        fault(run, glob, "this glob is empty", "remove it, or write \"*\" for everything");
 }
 
 static void check_path_glob(mcpl_run *run, const mcps_value *glob)
 {
     mcps_str text = mcps_text(glob);
 
-    check_glob(run, glob);
+    mcpl_check_glob(run, glob);
     if (mcpu_starts(text, "!"))
-        fault(run, glob, "`!` does not negate a glob", "list only the paths that should match");
+        mcpl_setting_fault(run, glob, "`!` does not negate a glob",
+                           "list only the paths that should match");
     else if (mcpu_has(text, "\\"))
-        fault(run, glob, "a backslash neither separates nor escapes in a glob",
-              "write `/` between directories, on Windows too");
+        mcpl_setting_fault(run, glob, "a backslash neither separates nor escapes in a glob",
+                           "write `/` between directories, on Windows too");
     else if (mcpu_starts(text, "../"))
-        fault(run, glob, "these settings apply only to the files below them",
-              "move the settings to a directory above that path");
-}
-
-static void check_each(mcpl_run *run, const mcps_value *list, checker *check)
-{
-    for (size_t i = 0; i < mcpl_item_count(list); i++)
-        check(run, mcpl_item_at(list, i));
-}
-
-/* False if the value is no mapping. */
-static bool check_keys(mcpl_run *run, const mcps_value *mapping, const char *what, const char *keys)
-{
-    if (!expect(run, mapping, MCPS_OBJECT, "a mapping"))
-        return false;
-    for (size_t i = 0; i < mcps_count(mapping); i++)
-        check_word(run, mcps_key_at(mapping, i), what, keys);
-    return true;
+        mcpl_setting_fault(run, glob, "these settings apply only to the files below them",
+                           "move the settings to a directory above that path");
 }
 
 static void check_severities(mcpl_run *run, const mcps_value *mapping)
 {
     if (mcps__is_nothing(mapping) ||
-        !expect(run, mapping, MCPS_OBJECT, "a mapping of rules to severities"))
+        !mcpl_expect_kind(run, mapping, MCPS_OBJECT, "a mapping of rules to severities"))
         return;
     for (size_t i = 0; i < mcps_count(mapping); i++) {
         check_rule(run, mcps_key_at(mapping, i));
-        check_word(run, mcps_at(mapping, i), "a severity", MCPL_LEVELS);
+        mcpl_check_word(run, mcps_at(mapping, i), "a severity", MCPL_LEVELS);
     }
 }
 
 static void check_ignore(mcpl_run *run, const mcps_value *entry)
 {
-    if (!check_keys(run, entry, "a key of an `ignore` entry", "file rule path tool reason"))
+    if (!mcpl_check_keys(run, entry, "a key of an `ignore` entry", "file rule path tool reason"))
         return;
     if (entry->size == !!mcps_get(entry, "reason"))
-        fault(run, entry, "this entry would ignore every finding", "give a `rule` or a `file`");
+        mcpl_setting_fault(run, entry, "this entry would ignore every finding",
+                           "give a `rule` or a `file`");
     if (mcps_get(entry, "path") && mcps_get(entry, "tool"))
-        fault(run, entry, "no finding has both a `path` and a `tool`",
-              "keep `path` for a config, or `tool` for a dump");
+        mcpl_setting_fault(run, entry, "no finding has both a `path` and a `tool`",
+                           "keep `path` for a config, or `tool` for a dump");
     for (size_t i = 0; i < mcps_count(entry); i++)
         if (mcpl_item_count(mcps_at(entry, i)) == 0)
-            fault(run, mcps_key_at(entry, i), "this key has no value", "give one, or remove it");
-    check_each(run, mcps_get(entry, "file"), check_path_glob);
-    check_each(run, mcps_get(entry, "rule"), check_rule);
-    check_each(run, mcps_get(entry, "path"), check_glob);
-    check_each(run, mcps_get(entry, "tool"), check_glob);
+            mcpl_setting_fault(run, mcps_key_at(entry, i), "this key has no value",
+                               "give one, or remove it");
+    mcpl_check_each(run, mcps_get(entry, "file"), check_path_glob);
+    mcpl_check_each(run, mcps_get(entry, "rule"), check_rule);
+    mcpl_check_each(run, mcps_get(entry, "path"), mcpl_check_glob);
+    mcpl_check_each(run, mcps_get(entry, "tool"), mcpl_check_glob);
 }
 
 static void check_shared(mcpl_run *run, const mcps_value *mapping)
@@ -142,25 +88,26 @@ static void check_shared(mcpl_run *run, const mcps_value *mapping)
     const mcps__member *rules = mcps__find_member(mapping, mcps_cstr("rules"));
 
     if (rules && mcps_get(mapping, "severities"))
-        fault(run, rules->key, "`rules` and `severities` are the same setting",
-              "put all the rules under one of them");
+        mcpl_setting_fault(run, rules->key, "`rules` and `severities` are the same setting",
+                           "put all the rules under one of them");
     check_severities(run, mcps_get(mapping, "severities"));
     check_severities(run, mcps_get(mapping, "rules"));
-    check_each(run, mcps_get(mapping, "targets"), check_target);
-    check_each(run, mcps_get(mapping, "platforms"), check_platform);
-    check_each(run, mcps_get(mapping, "exclude"), check_path_glob);
-    check_each(run, mcps_get(mapping, "ignore"), check_ignore);
+    mcpl_check_each(run, mcps_get(mapping, "targets"), check_target);
+    mcpl_check_each(run, mcps_get(mapping, "platforms"), check_platform);
+    mcpl_check_each(run, mcps_get(mapping, "exclude"), check_path_glob);
+    mcpl_check_each(run, mcps_get(mapping, "ignore"), check_ignore);
 }
 
 static void check_override(mcpl_run *run, const mcps_value *entry)
 {
     size_t faults = mcpl_report_count(run->report);
 
-    if (!check_keys(run, entry, "a key of an override", "files " SHARED_KEYS))
+    if (!mcpl_check_keys(run, entry, "a key of an override", "files " SHARED_KEYS))
         return;
     if (mcpl_item_count(mcps_get(entry, "files")) == 0 && faults == mcpl_report_count(run->report))
-        fault(run, entry, "this override is for no file", "add `files` with a list of globs");
-    check_each(run, mcps_get(entry, "files"), check_path_glob);
+        mcpl_setting_fault(run, entry, "this override is for no file",
+                           "add `files` with a list of globs");
+    mcpl_check_each(run, mcps_get(entry, "files"), check_path_glob);
     check_shared(run, entry);
 }
 
@@ -171,12 +118,14 @@ static void check_document(mcpl_run *run)
     const mcps_value *kept;
 
     for (size_t i = 0; mcps_doc_duplicate(run->doc, i, &lost, &kept); i++)
-        fault(run, kept, mcpl_format(run, "`%s` is given twice", mcpl_show(run, mcps_text(kept))),
-              "merge the two");
-    if (mcps__is_nothing(root) || !check_keys(run, root, "a setting", SHARED_KEYS " overrides"))
+        mcpl_setting_fault(run, kept,
+                           mcpl_format(run, "`%s` is given twice", mcpl_show(run, mcps_text(kept))),
+                           "merge the two");
+    if (mcps__is_nothing(root) ||
+        !mcpl_check_keys(run, root, "a setting", SHARED_KEYS " overrides"))
         return;
     check_shared(run, root);
-    check_each(run, mcps_get(root, "overrides"), check_override);
+    mcpl_check_each(run, mcps_get(root, "overrides"), check_override);
 }
 
 mcps_status mcpl_read_settings(mcpl_settings **out, mcpl_report *faults, mcpl_linter *linter,

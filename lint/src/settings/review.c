@@ -75,9 +75,11 @@ mcps_status mcpl_review(mcpl_report *out, const mcpl_subject *subject, mcps_str 
     mcpu_buf silences = mcpu_buf_make(&subject->linter->allocator);
     size_t kept = 0;
 
-    subject->linter->platforms = subject->policy->platforms;
+    subject->linter->platforms = subject->settings->platforms;
+    subject->linter->policies = &subject->settings->policies;
 
     mcps_status status = mcpl_lint(out, subject->linter, subject->path, bytes);
+    subject->linter->policies = NULL;
     if (status == MCPS_OK)
         status = mcpl_read_directives(&silences, out, subject->linter, bytes);
     if (parses)
@@ -85,7 +87,8 @@ mcps_status mcpl_review(mcpl_report *out, const mcpl_subject *subject, mcps_str 
     for (size_t i = 0; status == MCPS_OK && i < mcpl_report_count(out); i++) {
         mcpl_diagnostic finding = *mcpl_report_at(out, i);
 
-        if (!mcpl_is_silenced(&silences, &finding) && mcpl_policy_keeps(subject->policy, &finding))
+        if (!mcpl_is_silenced(&silences, &finding) &&
+            mcpl_file_settings_keep(subject->settings, &finding))
             *mcpl_report_at(out, kept++) = finding;
     }
     out->diagnostics.size = kept * sizeof(mcpl_diagnostic);

@@ -8,7 +8,7 @@
 
 typedef struct mcpl_subject {
     mcpl_linter *linter;
-    const mcpl_policy *policy;
+    const mcpl_file_settings *settings;
     const char *path;
 } mcpl_subject;
 

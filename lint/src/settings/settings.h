@@ -20,17 +20,6 @@ mcps_status mcpl_read_settings(mcpl_settings **out, mcpl_report *faults, mcpl_li
                                const char *path, mcps_str bytes);
 void mcpl_settings_free(mcpl_settings *settings);
 
-/* Where a list is expected, its only item may stand alone. */
-static inline size_t mcpl_item_count(const mcps_value *list)
-{
-    return mcps__is_array(list) ? list->size : !mcps__is_nothing(list);
-}
-
-static inline const mcps_value *mcpl_item_at(const mcps_value *list, size_t index)
-{
-    return mcps__is_array(list) ? list->items[index] : list;
-}
-
 enum { MCPL_CONDITION_COUNT = 3 };
 
 /* Entries of `ignore`, each filed under its path, or else its tool, or else its rule. */
@@ -40,22 +29,23 @@ typedef struct mcpl_ignore_index {
 } mcpl_ignore_index;
 
 /* The settings, which it borrows, as they apply to one file. */
-typedef struct mcpl_policy {
+typedef struct mcpl_file_settings {
     bool is_excluded;
     unsigned platforms;
     const mcps_value *targets; /* a list, as above */
     mcpu_buf layers;           /* the root and the overrides that apply, the last one winning */
     mcpl_ignore_index ignores_here; /* the entries whose `file` is this one */
+    mcpu_buf policies;              /* as mcpl_linter takes them */
     mcps_doc *arena;
-} mcpl_policy;
+} mcpl_file_settings;
 
-/* `settings` may be NULL, and `path` is relative to their directory. The policy is to be disposed
+/* `settings` may be NULL, and `path` is relative to their directory. The result is to be disposed
  * of either way. */
-mcps_status mcpl_policy_init(mcpl_policy *out, const mcpl_settings *settings, mcps_str path,
-                             const mcps_allocator *allocator);
-void mcpl_policy_dispose(mcpl_policy *policy);
+mcps_status mcpl_file_settings_init(mcpl_file_settings *out, const mcpl_settings *settings,
+                                    mcps_str path, const mcps_allocator *allocator);
+void mcpl_file_settings_dispose(mcpl_file_settings *applied);
 
 /* Gives a finding its severity. False if it is switched off or ignored. */
-bool mcpl_policy_keeps(const mcpl_policy *policy, mcpl_diagnostic *finding);
+bool mcpl_file_settings_keep(const mcpl_file_settings *applied, mcpl_diagnostic *finding);
 
 #endif
