@@ -17,6 +17,7 @@ BORROWED_SEEDS = {
     "config": (*CONFIG_FILES, "tests/cases/hermes/**/*.yaml"),
     "convert": CONFIG_FILES,
     "fix": (*CONFIG_FILES, "tests/cases/hermes/**/*.yaml"),
+    "lsp": CONFIG_FILES,
     "text": CONFIG_FILES,
     "json": ("tests/cases/dialects/*/**/*.json",),
     "toml": ("tests/cases/dialects/*/**/*.toml",),
@@ -29,6 +30,7 @@ DICTIONARIES = {
     **dict.fromkeys(SCHEMA_HARNESSES, ("json", "dump", "schema", "pattern")),
     **dict.fromkeys(("config", "convert", "fix"), CONFIG_WORDS),
     "text": ("glob", *CONFIG_WORDS),
+    "lsp": ("lsp", *CONFIG_WORDS),
     "settings": ("settings", "glob", "yaml"),
 }
 

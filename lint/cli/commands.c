@@ -172,6 +172,31 @@ static const mcpu_command convert = {
     .writes_data = true,
 };
 
+static const mcpu_option lsp_options[] = {
+    {"--read-env", NULL, "take variables from the environment and the .env beside a config"},
+    {"--stdio", NULL, "changes nothing; editors pass it"},
+    {"--clientProcessId", "PID", "changes nothing; editors pass it"},
+    {0},
+};
+
+static const mcpu_command lsp = {
+    "lsp",
+    cli_lsp,
+    "",
+    0,
+    0,
+    .summary = "serve an editor as a language server",
+    .description = "Speaks the Language Server Protocol on standard input and output: findings "
+                   "while you type, their fixes, completion and hover. Here --no-env is the "
+                   "default.",
+    .groups = {{NULL, lsp_options},
+               {"For configs", mcpl_dialect_options},
+               {NULL, mcpl_variable_options},
+               {NULL, mcpl_machine_options},
+               {"For dumps", mcpl_target_options}},
+    .writes_data = true,
+};
+
 static const mcpu_option fuzz_options[] = {
     {"--seed", "N", "the same seed gives the same dumps", .fallback = "1"},
     {"--count", "N", "how many dumps", .fallback = "300"},
@@ -224,9 +249,9 @@ static const mcpu_command explain = {
     .operand_at = rule_id,
 };
 
-static const mcpu_command *const commands[] = {&check,       &normalize, &restore,  &tools,
-                                               &fingerprint, &diff,      &validate, &convert,
-                                               &fuzz,        &rules,     &explain,  NULL};
+static const mcpu_command *const commands[] = {&check, &normalize, &restore, &tools, &fingerprint,
+                                               &diff,  &validate,  &convert, &lsp,   &fuzz,
+                                               &rules, &explain,   NULL};
 
 const mcpu_program cli_program = {"mcp-lint", mcps_version, commands,
                                   .exit_status = "0 passed, 1 findings, 2 could not run."};

@@ -61,6 +61,10 @@ export function fileFunctions(memory) {
       if (String(name(path)) === '-') readAll(out, 0, limit >>> 0);
       else withFile(name(path), 'r', (file) => readAll(out, file, limit >>> 0));
     },
+    read_input(bytes, room, size) {
+      const got = patiently(() => fs.readSync(0, memory.bytes(bytes, room), 0, room, null));
+      memory.view().setUint32(size >>> 0, got, true);
+    },
     list_directory(out, path) {
       const names = fs.readdirSync(name(path), AS_BYTES);
       memory.append(out, Buffer.concat(names.flatMap((entry) => [entry, Buffer.from('/')])));

@@ -218,6 +218,7 @@ typedef struct mcps__dialect {
     bool coerces_values;          /* it validates nothing, so Python's coercions apply */
     bool rejects_null;            /* for any key; otherwise it means the default */
     bool converts_quoted_scalars; /* a number or a boolean may be in quotes */
+    const char *defaults;         /* those that are known, as in "timeout=300 oauth.timeout=300" */
     mcps__variable_syntax variables;
     mcps__filter_rules filters;
 

@@ -40,6 +40,11 @@ void mcpl_set_evidence(mcpl_run *run, mcps__evidence evidence)
         mcpl_latest(run)->evidence = evidence;
 }
 
+const char *mcpl_reaction_words(mcps__reaction reaction)
+{
+    return reaction.words ? reaction.words : effects[reaction.effect].words;
+}
+
 void mcpl_add_reaction(mcpl_run *run, mcps__reaction reaction)
 {
     mcpl_diagnostic *finding = mcpl_latest(run);
@@ -47,9 +52,9 @@ void mcpl_add_reaction(mcpl_run *run, mcps__reaction reaction)
     if (!finding)
         return;
     finding->effect = reaction.effect;
-    finding->message = mcpl_format(
-        run, "%s; %s %s", finding->message, reaction.only_in ? reaction.only_in : run->client,
-        reaction.words ? reaction.words : effects[reaction.effect].words);
+    finding->message = mcpl_format(run, "%s; %s %s", finding->message,
+                                   reaction.only_in ? reaction.only_in : run->client,
+                                   mcpl_reaction_words(reaction));
     if (reaction.only_in)
         finding->severity = MCPL_NOTE;
 }

@@ -8,6 +8,9 @@
 void mcpl_report_reaction(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *setting,
                           mcps__reaction reaction, const char *format, ...) MCPU_PRINTF(5, 6);
 
+/* What follows the client's name. */
+const char *mcpl_reaction_words(mcps__reaction reaction);
+
 /* These amend the latest finding. */
 void mcpl_add_reaction(mcpl_run *run, mcps__reaction reaction);
 void mcpl_set_effect(mcpl_run *run, mcps__effect effect);

@@ -83,10 +83,12 @@ int mcpl_files_probe_directory(const mcpl_files *files, const char *path, bool *
 
 void mcpl_files_put_real_directory(const mcpl_files *files, mcpu_buf *out, const char *path)
 {
-    if (!files->read) {
+    size_t start = out->size;
+
+    if (!files->read || files->is_over_system)
         mcpl_put_real_directory(out, path);
+    if (!files->read || out->size > start)
         return;
-    }
     mcpu_puts(out, mcpl_root_size(mcps_cstr(path)) ? "" : "./");
     put_normal(out, path);
 }
@@ -98,6 +100,8 @@ mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path)
 
     /* A host does not say what may be executed, so any file may be. */
     int answer = ask_host(files, NULL, path, 0);
+    if (answer == 0 && files->is_over_system && mcpl_file_kind_of(path) == MCPL_FILE)
+        return MCPL_FILE;
     return answer == EISDIR                        ? MCPL_DIRECTORY
            : answer == ENOENT || answer == ENOTDIR ? MCPL_MISSING
                                                    : MCPL_PROGRAM;

@@ -11,6 +11,7 @@ typedef struct mcpl_files {
     mcpl_read_fn read;
     void *user;
     bool *out_of_memory; /* set where a question that cannot fail got no answer for that reason */
+    bool is_over_system; /* `read` stands in front of the system's files, whose links still count */
 } mcpl_files;
 
 /* Each does what the function of like name in system.h does. */

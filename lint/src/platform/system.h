@@ -15,11 +15,14 @@ const char *const *mcpl_start_program(int argc, char **argv);
 /* Decides how paths are written and how programs are found. WebAssembly learns it from its host. */
 bool mcpl_is_on_windows(void);
 
-/* These three return 0 or an errno value. */
+/* These four return 0 or an errno value. */
 
 /* Reads a file, or standard input for "-". Stops soon after `limit` bytes, so that the reader sees
  * that the limit was passed without the rest being held. */
 int mcpl_read_file(mcpu_buf *out, const char *path, size_t limit);
+
+/* Waits for standard input, and takes what has come. `*size` is 0 at its end. */
+int mcpl_read_input(char *bytes, size_t room, size_t *size);
 
 /* Writes the names in a directory, in no order, each with a slash after it. */
 int mcpl_list_directory(mcpu_buf *out, const char *path);

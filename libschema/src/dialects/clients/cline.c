@@ -67,4 +67,5 @@ const mcps__dialect mcps__cline = {
     .validates_address = true,
     .keeps_tilde = IN_PATHS,
     .on_invalid = REFUSES("loads no server at all"),
+    .defaults = "timeout=60",
 };

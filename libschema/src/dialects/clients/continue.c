@@ -112,5 +112,6 @@ const mcps__dialect mcps__continue = {
     .variables = {MCPS__FORM_SECRETS | MCPS__FORM_INPUTS, 0, 0, "${{ secrets.", " }}", NULL},
     .evidence = MCPS__OBSERVED,
     .rejects_null = true,
+    .defaults = "connectionTimeout=20000",
     .on_invalid = REFUSES("rejects the whole file"),
 };

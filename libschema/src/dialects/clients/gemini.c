@@ -75,6 +75,7 @@ const mcps__dialect mcps__gemini = {
     .on_bad_name = "does not match its policy rules to the server",
     .on_invalid = IGNORES("warns of an invalid configuration"),
     .on_unknown_key = "warns of an invalid configuration",
+    .defaults = "timeout=600000",
 };
 
 static const mcps__location extension_places[] = {

@@ -74,4 +74,5 @@ const mcps__dialect mcps__goose = {
     .needs_named_variables = true,
     .dropped_env = "PATH PYTHONPATH NODE_OPTIONS LD_PRELOAD LD_LIBRARY_PATH CLASSPATH TEMP TMP",
     .on_invalid = LOSES("skips the entry, and says so only in its log"),
+    .defaults = "timeout=300",
 };

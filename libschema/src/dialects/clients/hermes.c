@@ -198,6 +198,12 @@ const mcps__dialect mcps__hermes = {
     .has_complete_keys = true,
     .coerces_values = true,
     .url_decides_transport = true,
+    .defaults = "timeout=300 connect_timeout=60 keepalive_interval=180 enabled=true lazy=false "
+                "trust=full ssl_verify=true skip_preflight=false tools.resources=true "
+                "tools.prompts=true supports_parallel_tool_calls=false oauth.timeout=300 "
+                "identity_header.value_from=static sampling.enabled=true sampling.timeout=30 "
+                "sampling.max_tokens_cap=4096 sampling.max_rpm=10 sampling.max_tool_rounds=5 "
+                "sampling.log_level=info elicitation.enabled=true elicitation.timeout=300",
     .screens_shells = true,
     .folds_names = true,
     .shadowed_names =

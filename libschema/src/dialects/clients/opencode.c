@@ -84,4 +84,5 @@ const mcps__dialect mcps__opencode = {
     .rejects_null = true,
     .keeps_tilde = IN_PATHS,
     .on_invalid = REFUSES("does not start, or drops the server if it has `enabled`"),
+    .defaults = "timeout=5000",
 };

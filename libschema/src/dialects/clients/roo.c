@@ -41,4 +41,5 @@ const mcps__dialect mcps__roo = {
     .rejects_null = true,
     .validates_address = true,
     .on_invalid = REFUSES("refuses the entry, and with it a project's whole file"),
+    .defaults = "timeout=60",
 };

@@ -55,4 +55,5 @@ const mcps__dialect mcps__zed = {
     .launch.root_restrictions = "agent",
     .transports = NO_SSE,
     .on_invalid = LOSES("skips the server, and says so only in its log"),
+    .defaults = "timeout=60",
 };

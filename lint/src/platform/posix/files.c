@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -64,6 +65,22 @@ int mcpl_read_file(mcpu_buf *out, const char *path, size_t limit)
     int error = read_all(out, file, limit);
     close(file);
     return error;
+}
+
+int mcpl_read_input(char *bytes, size_t room, size_t *size)
+{
+    ssize_t got;
+
+    *size = 0;
+    while ((got = read(STDIN_FILENO, bytes, room)) < 0) {
+        /* The program that started us may have made it non-blocking. */
+        if (errno == EAGAIN)
+            (void)poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return errno;
+    }
+    *size = (size_t)got;
+    return 0;
 }
 
 int mcpl_list_directory(mcpu_buf *out, const char *path)

@@ -9,6 +9,12 @@ int mcpl_read_file(mcpu_buf *out, const char *path, size_t limit)
     return mcpu_buf_reserve(out, 1) ? host_read_file(out, path, limit) : ENOMEM;
 }
 
+int mcpl_read_input(char *bytes, size_t room, size_t *size)
+{
+    *size = 0;
+    return host_read_input(bytes, room, size);
+}
+
 int mcpl_list_directory(mcpu_buf *out, const char *path)
 {
     return host_list_directory(out, path);

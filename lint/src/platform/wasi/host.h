@@ -15,6 +15,7 @@ int MCPL_HOST(can_show_colour)(void);
 const char *MCPL_HOST(getenv)(const char *name);
 
 int MCPL_HOST(read_file)(mcpu_buf *out, const char *path, size_t limit);
+int MCPL_HOST(read_input)(char *bytes, size_t room, size_t *size);
 int MCPL_HOST(list_directory)(mcpu_buf *out, const char *path);
 int MCPL_HOST(real_path)(mcpu_buf *out, const char *path);
 int MCPL_HOST(read_link)(mcpu_buf *out, const char *path);

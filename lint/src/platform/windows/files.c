@@ -6,6 +6,23 @@
 
 enum { READ_SIZE = 64 * 1024, MOST_AT_ONCE = 16 << 20 };
 
+/* `*size` is 0 at the end. */
+static int read_some(HANDLE file, char *bytes, size_t room, size_t *size)
+{
+    DWORD got = 0;
+    bool is_read = ReadFile(file, bytes, (DWORD)min(room, MOST_AT_ONCE), &got, NULL);
+
+    *size = is_read ? got : 0;
+    return is_read || GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_HANDLE_EOF
+               ? 0
+               : mcpl_last_error();
+}
+
+int mcpl_read_input(char *bytes, size_t room, size_t *size)
+{
+    return read_some(GetStdHandle(STD_INPUT_HANDLE), bytes, room, size);
+}
+
 static int read_all(mcpu_buf *out, HANDLE file, size_t limit)
 {
     LARGE_INTEGER size;
@@ -17,13 +34,10 @@ static int read_all(mcpu_buf *out, HANDLE file, size_t limit)
             return ENOMEM;
 
         size_t room = min(out->capacity - out->size - 1, limit + 1 - out->size);
-        DWORD got;
-        if (!ReadFile(file, out->data + out->size, (DWORD)min(room, MOST_AT_ONCE), &got, NULL))
-            return GetLastError() == ERROR_BROKEN_PIPE || GetLastError() == ERROR_HANDLE_EOF
-                       ? 0
-                       : mcpl_last_error();
+        size_t got;
+        int error = read_some(file, out->data + out->size, room, &got);
         if (got == 0)
-            break;
+            return error;
         out->size += got;
     }
     return 0;

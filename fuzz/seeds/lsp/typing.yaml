@@ -1,0 +1,11 @@
+mcp_servers:
+  a: &x
+    args:
+    - "b"
+    tools: {include: [c], }
+    trust: 
+    comm
+mcpServers:
+  - name: >
+      d
+    

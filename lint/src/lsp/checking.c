@@ -1,0 +1,136 @@
+/* Takes a document through the session, and keeps the session true to the settings. */
+#include "lsp/features.h"
+
+#include "session/recognise.h"
+#include "session/result.h"
+
+static bool was_passed_over(const mcpl_report *report)
+{
+    for (size_t i = 0; i < mcpl_report_count(report); i++)
+        if (strcmp(mcpl_report_at(report, i)->rule->id, "not-checked") == 0)
+            return true;
+    return false;
+}
+
+/* The command line reads all JSON that is no config as a dump. Here it must look like one. */
+static bool is_dump(mcpl_check_job *job, const mcpl_checked *file)
+{
+    const char *kind = NULL;
+
+    if (mcpu_has(file->bytes, "\"inputSchema\"") || mcpu_has(file->bytes, "\"input_schema\""))
+        mcpl_lsp_absorb(job->server, mcpl_recognise(&kind, file->subject->linter,
+                                                    file->subject->path, file->bytes));
+    return kind != NULL;
+}
+
+static void find_owner(mcpl_check_job *job, const mcpl_checked *file)
+{
+    const mcpl_subject *subject = file->subject;
+    mcpl_reading reading;
+
+    mcpl_lsp_absorb(job->server,
+                    mcpl_choose_reading(&reading, subject->linter, subject->path, file->bytes));
+    if (!reading.dialect) {
+        job->is_ours = !reading.is_config && is_dump(job, file);
+        return;
+    }
+    job->is_ours = !was_passed_over(file->report);
+    /* A client's own file takes completions before it has any server. */
+    if (job->is_ours || (reading.dialect->file &&
+                         mcpu_ends_nocase(mcps_cstr(subject->path), reading.dialect->file)))
+        job->dialect = mcps__form_for(reading.dialect, file->bytes);
+}
+
+static void on_checked(void *user, const mcpl_checked *file)
+{
+    mcpl_check_job *job = user;
+
+    if (strcmp(file->report->file, job->document->path.data) != 0)
+        return;
+    if (file->subject)
+        find_owner(job, file);
+    else
+        job->is_ours = true;
+    if (!job->is_ours)
+        return;
+    mcpl_result_add(job->findings, file->report);
+    if (job->on_checked)
+        job->on_checked(job, file);
+}
+
+static void on_problem(void *user, const mcpl_problem *problem)
+{
+    mcpl_check_job *job = user;
+
+    mcpl_result_observer(job->problem).on_problem(job->problem, problem);
+}
+
+static mcpl_result *finished(mcpl_lsp *server, mcpl_result *result)
+{
+    result = result ? mcpl_result_finish(result) : NULL;
+    server->workspace.out_of_memory |= !result;
+    return result;
+}
+
+void mcpl_lsp_check(mcpl_check_job *job)
+{
+    mcpl_lsp *server = job->server;
+    mcps_str text = mcpu_buf_text(&job->document->text);
+
+    job->findings = mcpl_result_new(&server->workspace.allocator);
+    job->problem = mcpl_result_new(&server->workspace.allocator);
+    if (job->findings && job->problem && job->document->may_be_ours && !server->refusal &&
+        !server->workspace.out_of_memory) {
+        server->session.observer = (mcpl_observer){on_problem, on_checked, job};
+        mcpl_session_visit(&server->session, job->document->path.data, &text);
+        /* Settings tell of their faults only when they are read. */
+        if (mcpl_result_failure(job->problem, NULL))
+            mcpl_session_forget_settings(&server->session);
+    }
+    job->findings = finished(server, job->findings);
+    job->problem = finished(server, job->problem);
+    if (server->workspace.out_of_memory) {
+        job->is_ours = false;
+        job->dialect = NULL;
+    }
+}
+
+void mcpl_check_job_dispose(mcpl_check_job *job)
+{
+    mcpl_result_free(job->findings);
+    mcpl_result_free(job->problem);
+}
+
+/* The files that the options name are read when a session starts. */
+static void start_again(mcpl_lsp *server)
+{
+    mcpl_result *problem = mcpl_result_new(&server->workspace.allocator);
+    bool is_started = false;
+
+    if (problem) {
+        mcpl_session_dispose(&server->session);
+        mcpl_workspace_forget(&server->workspace);
+        is_started = mcpl_session_start(&server->session, server->arguments,
+                                        mcpl_workspace_files(&server->workspace),
+                                        mcpl_result_observer(problem));
+    }
+    mcpl_result_free(server->refusal);
+    server->refusal = is_started ? NULL : finished(server, problem);
+    if (is_started)
+        mcpl_result_free(problem);
+}
+
+void mcpl_lsp_refresh(mcpl_lsp *server, mcpl_document *changed)
+{
+    mcpl_workspace *workspace = &server->workspace;
+
+    if (workspace->out_of_memory)
+        return;
+    if (mcpl_workspace_has_changed(workspace)) {
+        start_again(server);
+        for (size_t i = 0; mcpl_document_at(workspace, i); i++)
+            mcpl_lsp_publish(server, mcpl_document_at(workspace, i));
+    } else if (changed) {
+        mcpl_lsp_publish(server, changed);
+    }
+}
