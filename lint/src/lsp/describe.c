@@ -128,7 +128,8 @@ void mcpl_put_key_type(mcpu_buf *out, const mcps__key *key)
         mcpu_putf(out, ", for a %s server", key->flags & MCPS__KEY_HTTP_ONLY ? "remote" : "local");
 }
 
-static void put_default(mcpu_buf *out, const mcps__dialect *dialect, const mcpl_meaning *setting)
+/* False if it is not known. */
+static bool put_default(mcpu_buf *out, const mcps__dialect *dialect, const mcpl_meaning *setting)
 {
     mcps_str rest = mcps_cstr(setting->is_in_entry ? dialect->defaults : NULL);
 
@@ -138,12 +139,16 @@ static void put_default(mcpu_buf *out, const mcps__dialect *dialect, const mcpl_
 
         if (mcpu_is(mcpu_from(path, name), setting->key->name) &&
             mcpu_is(mcpu_slice(path, 0, name - (name > 0)),
-                    setting->section ? setting->section->name : ""))
+                    setting->section ? setting->section->name : "")) {
             mcpu_putf(out, "The default is `%.*s`. ", MCPU_SHOW(mcpu_from(pair, path.size + 1)));
+            return true;
+        }
     }
+    return false;
 }
 
-static void put_values(mcpu_buf *out, const mcps__dialect *dialect, const mcps__key *key)
+static void put_values(mcpu_buf *out, const mcps__dialect *dialect, const mcps__key *key,
+                       bool has_default)
 {
     static const char *const untyped[] = {"is taken for Streamable HTTP", "may be HTTP or SSE",
                                           "is taken for SSE", "is invalid"};
@@ -157,7 +162,8 @@ static void put_values(mcpu_buf *out, const mcps__dialect *dialect, const mcps__
         mcpu_putf(out, "%s%s`%.*s`", before, key->children ? "a mapping or " : "", MCPU_SHOW(word));
     if (*before == ',')
         mcpu_puts(out, ". ");
-    else if (key->example && !is_switch(key) && !mcpu_has(mcps_cstr(key->example), "\"first\"") &&
+    else if (key->example && !has_default && !is_switch(key) &&
+             !mcpu_has(mcps_cstr(key->example), "\"first\"") &&
              strcmp(key->example, "\"text\"") != 0)
         mcpu_putf(out, "For example, `%s`. ", key->example);
     mcpu_buf_fail(out, mcpu_buf_finish(&words));
@@ -199,8 +205,8 @@ static void put_use(mcpu_buf *out, const mcps__dialect *dialect, const mcps__key
 
 static void put_reaction(mcpu_buf *out, const mcps__dialect *dialect, const mcps__key *key)
 {
-    static const char *const sources[] = {"its documents or its source", "runs of it",
-                                          "its users' reports", "nothing that is confirmed"};
+    static const char *const sources[] = {"its documents or its source", "recorded runs of it",
+                                          "its users' reports", "none"};
     mcps_value wrong = {MCPS_STRING, .size = 1, .text = "x"};
     mcps__reaction reaction = mcpl_on_wrong(&(mcpl_run){.dialect = dialect},
                                             &(mcpl_setting){.written = &wrong, .spec = key});
@@ -216,7 +222,7 @@ static void put_reaction(mcpu_buf *out, const mcps__dialect *dialect, const mcps
                   reaction.only_in ? reaction.only_in : dialect->client,
                   mcpl_reaction_words(reaction));
     if (!dialect->faults_unconfirmed && !dialect->is_any_client)
-        mcpu_putf(out, " What we know of it is from %s.", sources[dialect->evidence]);
+        mcpu_putf(out, " Evidence for this client: %s.", sources[dialect->evidence]);
 }
 
 void mcpl_put_key_help(mcpu_buf *out, const mcps__dialect *dialect, const mcpl_meaning *setting)
@@ -234,8 +240,7 @@ void mcpl_put_key_help(mcpu_buf *out, const mcps__dialect *dialect, const mcpl_m
     }
     if (meanings[key->field])
         mcpu_putf(out, "%s. ", meanings[key->field]);
-    put_default(out, dialect, setting);
-    put_values(out, dialect, key);
+    put_values(out, dialect, key, put_default(out, dialect, setting));
     put_use(out, dialect, key);
     if (out->size > start) {
         mcpu_truncate(out, out->size - 1);

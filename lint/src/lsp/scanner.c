@@ -1,7 +1,7 @@
 #include "lsp/scanner.h"
 
-/* No client reads a key this deep. */
-enum { DEEPEST = 64 };
+/* No client reads a key this deep, and no config has so many. */
+enum { DEEPEST = 64, MOST_NODES = 1000000 };
 
 void mcpl_scan_rest_of_line(scanner *s)
 {
@@ -21,9 +21,11 @@ size_t mcpl_scan_add_node(scanner *s, mcpl_node node)
     mcpu_buf *nodes = &s->outline->nodes;
 
     node.depth = node_at(s, node.parent)->depth + 1;
-    if (node.depth <= DEEPEST)
+
+    bool fits = node.depth <= DEEPEST && MCPU_LENGTH(nodes, mcpl_node) < MOST_NODES;
+    if (fits)
         MCPU_PUSH(nodes, mcpl_node, node);
-    if (node.depth <= DEEPEST && nodes->status == MCPS_OK)
+    if (fits && nodes->status == MCPS_OK)
         return MCPU_LENGTH(nodes, mcpl_node) - 1;
     s->at = s->text.size;
     return 0;
