@@ -60,6 +60,7 @@ add_subdirectory(bindings/python)
 add_subdirectory(contrib/kanban)
 
 install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY schemas TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE)
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   include(cmake/Package.cmake)

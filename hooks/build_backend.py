@@ -29,6 +29,7 @@ SOURCES = [
     "hooks",
     "libschema",
     "lint",
+    "schemas",
     "util",
 ]
 PACKAGE = ROOT / "bindings" / "python" / NAME

@@ -1,5 +1,5 @@
 """Writes what follows from the programs' tables: the completions, the man pages' lists of options
-and commands, and the hooks' pattern for files. Usage: generate.py BUILD_DIR"""
+and commands, the hooks' pattern for files, and the settings' schema. Usage: generate.py BUILD_DIR"""
 
 import re
 import sys
@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
+import settings_schema
 import tables
 from tables import Option, Program
 
@@ -67,6 +68,7 @@ def files(build: Path) -> Iterator[tuple[Path, str]]:
         page = ROOT / f"docs/man/{program.name}.1"
         yield page, man_page(program, page.read_text())
         if program.name == "mcp-lint":
+            yield ROOT / "schemas/mcp-lint.schema.json", settings_schema.text(program)
             manifest = ROOT / ".pre-commit-hooks.yaml"
             yield manifest, hooks(program, manifest.read_text())
 

@@ -27,7 +27,7 @@ typedef struct mcpu_option_group {
     const mcpu_option *options;
 } mcpu_option_group;
 
-enum { MCPU_MOST_GROUPS = 5 };
+enum { MCPU_MOST_GROUPS = 7 };
 
 /* Each program defines its own. */
 struct cli;

@@ -15,6 +15,8 @@ typedef struct checker {
     mcpl_severity fail_on;
     bool fixes;
     bool previews;
+    bool hides_notes;
+    cli_recorder recorder; /* its path is NULL unless a baseline is being written */
     mcpl_json_list list;
 } checker;
 
@@ -31,7 +33,7 @@ static bool wants_colour(void)
            !mcpu_is(mcps_cstr(mcpl_getenv("TERM")), "dumb");
 }
 
-static void put_report(checker *k, const mcpl_report *report)
+static void put_in_format(checker *k, const mcpl_report *report)
 {
     mcps_str file = cli_short_path(k->c, report->file);
 
@@ -43,7 +45,23 @@ static void put_report(checker *k, const mcpl_report *report)
         mcpl_put_report_github(&k->c->out, report, file);
     else
         mcpl_put_report_text(&k->c->out, report, wants_colour());
+}
+
+static void put_report(checker *k, const mcpl_report *report)
+{
+    mcpl_report shown = *report;
+
     raise_for(k, report);
+    if (!k->hides_notes) {
+        put_in_format(k, report);
+        return;
+    }
+    shown.diagnostics = mcpu_buf_make(NULL);
+    for (size_t i = 0; i < mcpl_report_count(report); i++)
+        if (mcpl_report_at(report, i)->severity > MCPL_NOTE)
+            MCPU_PUSH(&shown.diagnostics, mcpl_diagnostic, *mcpl_report_at(report, i));
+    put_in_format(k, &shown);
+    mcpu_buf_fail(&k->c->out, mcpu_buf_finish(&shown.diagnostics));
 }
 
 /* A message in the middle of a JSON document would garble it on a terminal. */
@@ -110,7 +128,9 @@ static void on_checked(void *user, const mcpl_checked *file)
 
     if (!file->has_sound_settings)
         cli_raise(k->c, CLI_CANNOT_RUN);
-    if (!file->subject || !(k->previews || (k->fixes && file->has_sound_settings)))
+    if (file->subject && k->recorder.path)
+        cli_record(&k->recorder, file);
+    else if (!file->subject || !(k->previews || (k->fixes && file->has_sound_settings)))
         put_report(k, file->report);
     else if (fix(k, file->subject, file->report, file->bytes) != MCPS_OK)
         cli_say_failure(k->c, CLI_CANNOT_RUN, file->subject->path, MCPS_ERR_NOMEM, NULL);
@@ -155,6 +175,26 @@ static void check_operand(checker *k, const char *path)
             counts.checked == 1 ? "" : "s", path, excluded);
 }
 
+/* These files were found and not typed, so they are named from the working directory. */
+static void on_unused(void *user, const mcpl_checked *file)
+{
+    checker *k = user;
+    mcpl_report report = *file->report;
+    mcpu_buf name = {0};
+
+    mcpu_put(&name, cli_short_path(k->c, report.file));
+    report.file = mcpu_buf_cstr(&name);
+    put_report(k, &report);
+    mcpu_buf_fail(&k->c->out, mcpu_buf_finish(&name));
+}
+
+static void report_unused(checker *k)
+{
+    k->session.observer.on_checked = on_unused;
+    if (!k->previews)
+        mcpl_report_unused(&k->session);
+}
+
 static void open_output(checker *k)
 {
     k->c->escaper.writes_commands = k->format == GITHUB;
@@ -188,7 +228,11 @@ static void read_options(checker *k)
     k->fail_on = (mcpl_severity)mcpu_choice_index(&c->arguments, "--fail-on");
     k->fixes = cli_value(c, "--fix") != NULL;
     k->previews = cli_value(c, "--diff") != NULL;
-    if (k->fixes && k->previews)
+    k->hides_notes = cli_value(c, "--quiet") && k->fail_on > MCPL_NOTE;
+    if (cli_value(c, "--write-baseline") &&
+        (k->fixes || k->previews || k->format != TEXT || cli_value(c, "--baseline")))
+        cli_usage_error(c, "--write-baseline takes no --baseline, --fix, --diff or --format");
+    else if (k->fixes && k->previews)
         cli_usage_error(c, "--fix and --diff exclude each other");
     else if (k->previews && k->format != TEXT)
         cli_usage_error(c, "--diff prints a diff, and takes no other --format");
@@ -201,15 +245,24 @@ void cli_check(cli *c)
 {
     checker k = {.c = c};
     mcpl_observer observer = {on_problem, on_checked, &k};
+    const char *baseline = cli_value(c, "--write-baseline");
 
     read_options(&k);
     if (c->exit != CLI_CLEAN)
         return;
-    if (mcpl_session_start(&k.session, &c->arguments, (mcpl_files){0}, observer)) {
+    if (mcpl_session_start(&k.session, &c->arguments, (mcpl_files){0}, observer) &&
+        (!baseline || cli_start_recording(c, &k.recorder, baseline))) {
+        k.session.records_baseline = baseline != NULL;
         open_output(&k);
         for (size_t i = 0; cli_operand(c, i); i++)
             check_operand(&k, cli_operand(c, i));
-        close_output(&k);
+        if (baseline) {
+            cli_write_baseline(c, &k.recorder);
+        } else {
+            report_unused(&k);
+            close_output(&k);
+        }
     }
+    cli_recorder_dispose(&k.recorder);
     mcpl_session_dispose(&k.session);
 }

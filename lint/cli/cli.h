@@ -121,6 +121,23 @@ void cli_files_dispose(cli_files *files);
 const char *cli_files_add(cli *c, cli_files *files, const char *path, mcpl_use use);
 const char *cli_files_find(cli *c, const cli_files *files, const char *path, mcpl_use use);
 
+/* baseline.c: `--write-baseline`. */
+
+typedef struct cli_recorder {
+    const char *path;
+    mcpu_buf absolute;
+    mcpu_buf old_bytes; /* its data is NULL if there was no file */
+    mcpl_baseline old;
+    mcps__trie checked; /* the files, as the baseline names them */
+    mcpl_baseline_draft draft;
+} cli_recorder;
+
+/* False, having said why. It is to be disposed of either way. */
+bool cli_start_recording(cli *c, cli_recorder *out, const char *path);
+void cli_record(cli_recorder *recorder, const mcpl_checked *file);
+void cli_write_baseline(cli *c, cli_recorder *recorder);
+void cli_recorder_dispose(cli_recorder *recorder);
+
 /* What runs each command. */
 
 void cli_check(cli *c);

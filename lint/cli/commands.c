@@ -11,6 +11,8 @@ static const mcpu_option check_options[] = {
      .fallback = "text"},
     {"--fail-on", "SEVERITY", "exit with status 1 from this severity up",
      .choices = "note warning error", .fallback = "warning"},
+    {"--quiet", NULL, "show no note, unless notes fail the run"},
+    {"--write-baseline", "FILE", "record the findings in FILE, for --baseline, and show none"},
     {"--fix", NULL, "make the edits that have one right answer, and report what is left"},
     {"--diff", NULL, "show those edits, with secrets masked, and write nothing"},
     {"--skip-ignored", NULL, "under a DIR, leave out what git ignores"},
@@ -27,6 +29,8 @@ static const mcpu_command check = {
                    "tools/list results. A DIR stands for the configs under it, and - for standard "
                    "input. Settings are in the nearest .mcp-lint.yaml.",
     .groups = {{NULL, check_options},
+               {NULL, mcpl_settings_options},
+               {NULL, mcpl_baseline_options},
                {"For configs", mcpl_dialect_options},
                {NULL, mcpl_variable_options},
                {NULL, mcpl_machine_options},

@@ -44,7 +44,8 @@ typedef int (*mcpl_read_fn)(void *user, const char *path, const mcps_sink *sink)
 /**
  * @param options  NULL, or words of the command line in a list that ends with NULL: `--no-env`,
  *                 `--check-env`, `--dialect`, `--env-file`, `--target`, `--max-loss`, `--protocol`,
- *                 `--name-prefix`, `--config` and `--server`. They are copied.
+ *                 `--name-prefix`, `--config`, `--server`, `--settings` and `--baseline`. They are
+ * copied.
  * @param read     NULL to read the file system. With it and `--no-env`, nothing else is read.
  * @param failure  If not NULL, receives NULL or, unless memory ran out, a result that says why the
  *                 session did not open.
@@ -95,7 +96,7 @@ MCPS_API const char *mcpl_dialect_title(const char *dialect);
 /** Where a dialect's file usually is, such as ".vscode/mcp.json". Static; NULL if there is none. */
 MCPS_API const char *mcpl_dialect_path(const char *dialect);
 
-/** A session reads each `.mcp-lint.yaml` once. After this it reads them again. */
+/** A session reads each settings file and baseline once. After this it reads them again. */
 MCPS_API void mcpl_session_forget_settings(mcpl_session *session);
 
 /** One check in a session of its own, on the file system. */

@@ -54,6 +54,8 @@ def lint(
     name_prefix: str | None = None,
     config: Path | None = None,
     server: str | None = None,
+    settings: Path | None = None,
+    baseline: Path | None = None,
 ) -> list[Diagnostic]:
     """What `mcp-lint` finds in a config, a dump or a directory; the keywords are its options.
 

@@ -20,6 +20,9 @@ typedef struct mcpl_rule {
      * that the client's table has. */
     mcps__effect effect;
     mcps__evidence evidence;
+    bool needs_machine; /* it is reported only under --check-env */
+    /* For a rule on security, its score on GitHub: from 4.0 medium, 7.0 high, 9.0 critical. */
+    const char *security_severity;
 } mcpl_rule;
 
 const char *mcpl_severity_name(mcpl_severity severity);
@@ -45,6 +48,7 @@ typedef struct mcpl_diagnostic {
     const char *tool;                 /* these three in a dump, and each only where it applies */
     const struct mcps__path *pointer; /* see mcpl_put_pointer(); NULL is the whole tool */
     const char *target;
+    const char *value_hash; /* of what is wrong, if the linter was asked for them */
     size_t offset;
     size_t size; /* of the key or scalar that it points at; 0 for anything else */
     size_t line_start;
@@ -66,12 +70,23 @@ enum { MCPL_LONGEST_POINTER = 4096 };
 /* Writes a finding's pointer. It has one wherever it has a tool. */
 void mcpl_put_pointer(mcpu_buf *out, const struct mcps__path *pointer);
 
+typedef enum mcpl_silencer { MCPL_BY_COMMENT, MCPL_BY_IGNORE, MCPL_BY_BASELINE } mcpl_silencer;
+
+/* A finding that the project has accepted. */
+typedef struct mcpl_suppressed {
+    mcpl_diagnostic finding;
+    mcpl_silencer silencer;
+    const mcps_value *entry; /* of `ignore` or of the baseline, which own it */
+} mcpl_suppressed;
+
 typedef struct mcpl_report {
     mcps_doc *strings;
     const char *file;
     mcpu_buf diagnostics; /* of mcpl_diagnostic, in source order */
     mcps_doc *source;     /* these two are NULL where no excerpt is shown */
     const char *mask;     /* an mcpl_visibility for each byte of the source */
+    mcpu_buf suppressed;  /* of mcpl_suppressed, in source order */
+    bool is_unread;       /* for a syntax error or a limit, even a silenced one */
 } mcpl_report;
 
 enum { MCPL_LINUX = 1 << 0, MCPL_MACOS = 1 << 1, MCPL_WINDOWS = 1 << 2 };
@@ -97,6 +112,7 @@ typedef struct mcpl_linter {
     unsigned platforms;                  /* that configs must work on; 0 if not set */
     /* Of mcps__ref: each `policy` mapping of the settings that apply, in order. NULL for none. */
     const mcpu_buf *policies;
+    bool hashes_values; /* for a baseline */
 } mcpl_linter;
 
 void mcpl_report_dispose(mcpl_report *report);
@@ -110,5 +126,8 @@ static inline mcpl_diagnostic *mcpl_report_at(const mcpl_report *report, size_t 
 {
     return &MCPU_ITEMS(&report->diagnostics, mcpl_diagnostic)[index];
 }
+
+/* Just after what a finding points at. With no size of its own, that is a word or a character. */
+size_t mcpl_end_offset(mcps_str text, const mcpl_diagnostic *finding);
 
 #endif

@@ -6,6 +6,7 @@
 #include "config/interpolate.h"
 #include "config/variables.h"
 #include "engine/effect.h"
+#include "engine/identity.h"
 #include "secrets/credential.h"
 #include "secrets/tokens.h"
 #include "util/terminal.h"
@@ -200,6 +201,7 @@ void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *se
         mcpu_puts(&run->scratch, "the file ");
     }
     va_start(args, format);
+    finding.value_hash = mcpl_hash_setting(run, setting);
     add(run, finding, format, args);
     va_end(args);
     mcpl_point_at(run, place_of(run, setting));
@@ -249,6 +251,8 @@ void mcpl_point_at(mcpl_run *run, const mcps_value *value)
         return;
     mcpl_latest(run)->offset = offset;
     mcpl_latest(run)->size = mcps__is_container(value) ? 0 : mcps_spelling(value).size;
+    if (!mcpl_latest(run)->value_hash)
+        mcpl_latest(run)->value_hash = mcpl_hash_scalar(run, value);
 }
 
 /* One line that several servers merge in is one finding, whichever of them it names. */
@@ -372,7 +376,19 @@ const char *mcpl_severity_name(mcpl_severity severity)
 void mcpl_report_dispose(mcpl_report *report)
 {
     mcpu_buf_dispose(&report->diagnostics);
+    mcpu_buf_dispose(&report->suppressed);
     mcps_doc_release(report->source);
     mcps_doc_release(report->strings);
     report->source = report->strings = NULL;
+}
+
+size_t mcpl_end_offset(mcps_str text, const mcpl_diagnostic *finding)
+{
+    enum { LONGEST_WORD = 200 };
+    mcps_str rest = mcpu_slice(text, finding->offset, finding->offset + LONGEST_WORD);
+    size_t size = finding->size ? finding->size : mcpu_span_alnum(rest, "_-");
+
+    if (size == 0 && !mcpu_is_newline(mcpu_byte(rest, 0)))
+        size = mcpu_leading(rest, 1).size;
+    return finding->offset + size;
 }

@@ -28,7 +28,9 @@ typedef struct mcpl_run {
     bool has_aliases;  /* or may have */
     mcpu_buf
         scalar_offsets; /* of size_t, sorted: one for each scalar of the tree, once a fix asks */
-    mcps_str clean_keys[16]; /* by depth: the latest key that was found to hold no token */
+    mcps_str clean_keys[16];  /* by depth: the latest key that was found to hold no token */
+    const mcps_value *hashed; /* the latest value that was, and its hash */
+    const char *hash;
     mcpu_buf scratch;
 } mcpl_run;
 

@@ -59,6 +59,19 @@ void mcpl_put_joined(mcpu_buf *out, mcps_str directory, mcps_str path)
     mcpu_put(out, path);
 }
 
+void mcpl_put_relative(mcpu_buf *out, mcps_str folder, mcps_str file)
+{
+    size_t shared = 0;
+
+    for (size_t i = 0; i < folder.size && mcpu_byte(file, i) == folder.data[i]; i++)
+        shared = folder.data[i] == '/' ? i + 1 : shared;
+    if (shared < mcpl_root_size(folder))
+        shared = folder.size = 0;
+    for (size_t i = shared; i < folder.size; i++)
+        mcpu_puts(out, folder.data[i] == '/' ? "../" : "");
+    mcpu_put(out, mcpu_from(file, shared));
+}
+
 int mcpl_make_directories(const char *path)
 {
     mcps_str whole = mcps_cstr(path);

@@ -35,6 +35,10 @@ void mcpl_put_folder(mcpu_buf *out, mcps_str directory);
 /* Writes `path` as seen from `directory`, which may be empty. */
 void mcpl_put_joined(mcpu_buf *out, mcps_str directory, mcps_str path);
 
+/* Writes the way from a folder to a file. Both are absolute, with slashes, and the folder ends with
+ * one. On another drive that is the file's whole path. */
+void mcpl_put_relative(mcpu_buf *out, mcps_str folder, mcps_str file);
+
 /* Makes a directory and those above it, unless they exist. Returns 0 or an errno value. */
 int mcpl_make_directories(const char *path);
 

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "engine/edit.h"
+#include "engine/identity.h"
+#include "engine/tokens.h"
 #include "platform/paths.h"
 #include "settings/review.h"
 #include "util/encoding.h"
@@ -78,7 +80,22 @@ static json_t *help_of(const mcpl_rule *rule)
     if (rule->wrong && rule->right)
         mcpu_putf(&markdown, "\n\nWrong:\n\n```\n%s```\n\nRight:\n\n```\n%s```\n", rule->wrong,
                   rule->right);
-    return with_member(message_of(rule->explanation, NULL), "markdown", take_text(&markdown));
+    return json_pack("{s:s,s:o}", "text", rule->explanation, "markdown", take_text(&markdown));
+}
+
+/* A rule's texts are no messages, so nothing in them is escaped. */
+static json_t *descriptor_of(const mcpl_rule *rule)
+{
+    json_t *descriptor = json_pack(
+        "{s:s,s:{s:s},s:{s:s},s:o,s:{s:s}}", "id", rule->id, "shortDescription", "text",
+        rule->summary, "fullDescription", "text", rule->explanation, "help", help_of(rule),
+        "defaultConfiguration", "level", mcpl_severity_name(rule->severity));
+
+    return rule->security_severity
+               ? with_member(descriptor, "properties",
+                             json_pack("{s:[s],s:s}", "tags", "security", "security-severity",
+                                       rule->security_severity))
+               : descriptor;
 }
 
 mcpl_json_list mcpl_sarif_open(mcpu_buf *out)
@@ -94,11 +111,7 @@ mcpl_json_list mcpl_sarif_open(mcpu_buf *out)
 
     mcpl_json_list rules = mcpl_json_list_open(out, "\"rules\": [");
     for (size_t i = 0; (rule = mcpl_any_rule_at(i)) != NULL; i++)
-        mcpl_json_list_take(
-            &rules, json_pack("{s:s,s:o,s:o,s:o,s:{s:s}}", "id", rule->id, "shortDescription",
-                              message_of(rule->summary, NULL), "fullDescription",
-                              message_of(rule->explanation, NULL), "help", help_of(rule),
-                              "defaultConfiguration", "level", mcpl_severity_name(rule->severity)));
+        mcpl_json_list_take(&rules, descriptor_of(rule));
     mcpl_json_list_close(&rules, "]}},");
     return mcpl_json_list_open(out, "\"results\": [");
 }
@@ -135,11 +148,16 @@ static mcps_position locate_near(mcps_str text, const mcpl_diagnostic *finding, 
     return mcps__locate(&locator, offset);
 }
 
+static json_t *region_of(mcps_position start, mcps_position end)
+{
+    return json_pack("{s:I,s:I,s:I,s:I}", "startLine", (json_int_t)start.line, "startColumn",
+                     (json_int_t)start.column, "endLine", (json_int_t)end.line, "endColumn",
+                     (json_int_t)end.column);
+}
+
 static json_t *deletion_of(mcps_position start, mcps_position end)
 {
-    return json_pack("{s:{s:I,s:I,s:I,s:I}}", "deletedRegion", "startLine", (json_int_t)start.line,
-                     "startColumn", (json_int_t)start.column, "endLine", (json_int_t)end.line,
-                     "endColumn", (json_int_t)end.column);
+    return json_pack("{s:o}", "deletedRegion", region_of(start, end));
 }
 
 /* Each deletes or inserts, and what it inserts is the rule's own text. NULL if memory ran out. */
@@ -183,20 +201,81 @@ static json_int_t index_of(const mcpl_rule *rule)
     return mcpl_any_rule_at(index) ? (json_int_t)index : -1;
 }
 
+typedef struct file_results {
+    const mcpl_report *report;
+    json_t *artifact;
+    mcps__trie repeats; /* how often each fingerprint has been given */
+} file_results;
+
+static mcps_position end_of(const mcpl_report *report, const mcpl_diagnostic *finding)
+{
+    if (!report->source)
+        return (mcps_position){finding->position.line, finding->position.column + 1};
+    return locate_near(report->source->text, finding,
+                       mcpl_end_offset(report->source->text, finding));
+}
+
+/* GitHub reads only this key. Its own hash is of the line's text, which may be a secret. */
+static json_t *fingerprints_of(file_results *file, const mcpl_diagnostic *finding)
+{
+    char hash[MCPL_IDENTITY_SIZE];
+    mcps_status status = mcpl_identify(hash, finding, NULL, NULL);
+    size_t before = mcps__trie_get(&file->repeats, mcps_cstr(hash));
+    size_t count = before == MCPU_NOT_FOUND ? 1 : before + 1;
+    mcpu_buf text = mcpu_buf_make(NULL);
+
+    mcpu_putf(&text, "%s:%zu", hash, count);
+    mcpu_buf_fail_if(&text,
+                     status != MCPS_OK || !mcps__trie_set(&file->repeats, mcps_cstr(hash), count));
+    return json_pack("{s:o}", "primaryLocationLineHash", take_text(&text));
+}
+
+static json_t *suppression_of(const mcpl_suppressed *suppressed)
+{
+    mcps_str reason = mcps_text(mcps_get(suppressed->entry, "reason"));
+    json_t *suppression = json_pack(
+        "{s:s,s:s}", "kind", suppressed->silencer == MCPL_BY_COMMENT ? "inSource" : "external",
+        "status", "accepted");
+    mcps__regex *tokens = NULL;
+    mcpu_buf shown = mcpu_buf_make(NULL);
+
+    if (suppressed->silencer == MCPL_BY_BASELINE)
+        reason = mcps_cstr("It is in the baseline.");
+    if (reason.size == 0)
+        return suppression;
+    mcpl_put_without_tokens(&shown, reason, &tokens);
+    mcps__regex_free(tokens);
+    return with_member(suppression, "justification", take_text(&shown));
+}
+
+/* If one result has a list of suppressions, all must. */
+static json_t *result_of(file_results *file, const mcpl_diagnostic *finding, json_t *suppressions)
+{
+    return json_pack(
+        "{s:s,s:I,s:s,s:o,s:[{s:{s:O,s:o}}],s:o,s:o}", "ruleId", finding->rule->id, "ruleIndex",
+        index_of(finding->rule), "level", mcpl_severity_name(finding->severity), "message",
+        message_of(finding->message, finding->hint), "locations", "physicalLocation",
+        "artifactLocation", file->artifact, "region",
+        region_of(finding->position, end_of(file->report, finding)), "partialFingerprints",
+        fingerprints_of(file, finding), "suppressions", suppressions);
+}
+
 void mcpl_put_report_sarif(mcpl_json_list *results, const mcpl_report *report, mcps_str file)
 {
-    json_t *artifact = artifact_of(file);
+    file_results here = {report, artifact_of(file), mcps__trie_make(NULL)};
 
     for (size_t i = 0; i < mcpl_report_count(report); i++) {
         const mcpl_diagnostic *finding = mcpl_report_at(report, i);
-        json_t *result = json_pack(
-            "{s:s,s:I,s:s,s:o,s:[{s:{s:O,s:{s:I,s:I}}}]}", "ruleId", finding->rule->id, "ruleIndex",
-            index_of(finding->rule), "level", mcpl_severity_name(finding->severity), "message",
-            message_of(finding->message, finding->hint), "locations", "physicalLocation",
-            "artifactLocation", artifact, "region", "startLine", (json_int_t)finding->position.line,
-            "startColumn", (json_int_t)finding->position.column);
 
-        mcpl_json_list_take(results, with_fix(result, report, finding, artifact));
+        mcpl_json_list_take(results, with_fix(result_of(&here, finding, json_array()), report,
+                                              finding, here.artifact));
     }
-    json_decref(artifact);
+    for (size_t i = 0; i < MCPU_LENGTH(&report->suppressed, mcpl_suppressed); i++) {
+        const mcpl_suppressed *one = &MCPU_ITEMS(&report->suppressed, mcpl_suppressed)[i];
+
+        mcpl_json_list_take(results,
+                            result_of(&here, &one->finding, json_pack("[o]", suppression_of(one))));
+    }
+    mcps__trie_dispose(&here.repeats);
+    json_decref(here.artifact);
 }

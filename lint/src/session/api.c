@@ -14,12 +14,15 @@ typedef struct owner {
     mcpu_arguments arguments;
     mcps_doc *words;
     bool out_of_memory;
+    bool has_untold_problem;
 } owner;
 
 static const mcpu_command check = {"", .groups = {{NULL, mcpl_dialect_options},
                                                   {NULL, mcpl_variable_options},
                                                   {NULL, mcpl_machine_options},
-                                                  {NULL, mcpl_target_options}}};
+                                                  {NULL, mcpl_target_options},
+                                                  {NULL, mcpl_settings_options},
+                                                  {NULL, mcpl_baseline_options}}};
 static const mcpu_command *const commands[] = {&check, NULL};
 static const mcpu_program program = {.commands = commands};
 
@@ -76,12 +79,6 @@ void mcpl_session_close(mcpl_session *session)
     mcpu_arguments_dispose(&self->arguments);
     mcps_doc_release(self->words);
     free(self);
-}
-
-void mcpl_session_forget_settings(mcpl_session *session)
-{
-    mcpl_settings_cache_dispose(&session->settings);
-    session->settings = mcpl_settings_cache_make();
 }
 
 /* A result that hears what the session observes from now on. NULL without memory. */
@@ -192,14 +189,30 @@ mcpl_result *mcpl_session_convert(mcpl_session *session, const char *path, mcps_
     return mcpl_result_finish(result);
 }
 
+static void note_problem(void *user, const mcpl_problem *problem)
+{
+    owner *self = user;
+
+    self->has_untold_problem = true;
+    self->out_of_memory |= problem->os_error == ENOMEM;
+}
+
 mcps_status mcpl_session_recognise(const char **kind, mcpl_session *session, const char *path,
                                    mcps_str content)
 {
     owner *self = (owner *)session;
 
-    self->out_of_memory = false;
+    self->out_of_memory = self->has_untold_problem = false;
+
+    const mcps__dialect *option = session->linter.dialect;
+    session->observer = (mcpl_observer){note_problem, .user = self};
+    session->linter.dialect = mcpl_given_dialect(session, path);
 
     mcps_status status = mcpl_recognise(kind, &session->linter, path, content);
+    session->linter.dialect = option;
+    /* Faulty settings are for the next check to tell of. */
+    if (self->has_untold_problem)
+        mcpl_session_forget_settings(session);
     if (status == MCPS_OK && !self->out_of_memory)
         return MCPS_OK;
     *kind = NULL;

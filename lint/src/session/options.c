@@ -28,6 +28,16 @@ const mcpu_option mcpl_variable_options[] = {
     {0},
 };
 
+const mcpu_option mcpl_settings_options[] = {
+    {"--settings", "FILE", "take the settings from FILE alone, and heed no `disable` comment"},
+    {0},
+};
+
+const mcpu_option mcpl_baseline_options[] = {
+    {"--baseline", "FILE", "pass the findings that FILE has recorded"},
+    {0},
+};
+
 const mcpu_option mcpl_machine_options[] = {
     {"--check-env", NULL, "also report the variables, programs and files that this machine lacks"},
     {0},
@@ -152,8 +162,7 @@ bool mcpl_session_start(mcpl_session *session, const mcpu_arguments *arguments, 
     bool check_env = mcpu_value(arguments, "--check-env") != NULL;
     const char *config = mcpu_value(arguments, "--config");
 
-    *session = (mcpl_session){arguments, observer, .settings = mcpl_settings_cache_make(),
-                              .ignored = mcps__trie_make(NULL)};
+    *session = (mcpl_session){arguments, observer, .ignored = mcps__trie_make(NULL)};
     mcpl_linter_init(&session->linter,
                      no_env      ? MCPL_ENV_NONE
                      : check_env ? MCPL_ENV_CHECK
@@ -167,12 +176,13 @@ bool mcpl_session_start(mcpl_session *session, const mcpu_arguments *arguments, 
         return mcpl_session_note(session, MCPS_ERR_NOMEM, "the options", NULL);
     set_dump_options(session->linter.dumps, arguments);
     session->totals = *session->linter.dumps;
-    return add_env_files(session) && (!config || load_config(session, config));
+    return mcpl_load_named_files(session) && add_env_files(session) &&
+           (!config || load_config(session, config));
 }
 
 void mcpl_session_dispose(mcpl_session *session)
 {
-    mcpl_settings_cache_dispose(&session->settings);
+    mcpl_session_forget_settings(session);
     mcps__trie_dispose(&session->ignored);
     mcps_config_free(session->config);
     mcpl_linter_dispose(&session->linter);

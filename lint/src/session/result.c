@@ -85,18 +85,6 @@ static mcps_position position_after(mcps__locator from, size_t offset)
     return mcps__locate(&from, offset);
 }
 
-/* A finding with no size of its own covers one word, or else one character. */
-static size_t end_offset(mcps_str text, const mcpl_diagnostic *found)
-{
-    enum { LONGEST_WORD = 200 };
-    mcps_str rest = mcpu_slice(text, found->offset, found->offset + LONGEST_WORD);
-    size_t size = found->size ? found->size : mcpu_span_alnum(rest, "_-");
-
-    if (size == 0 && !mcpu_is_newline(mcpu_byte(rest, 0)))
-        size = mcpu_leading(rest, 1).size;
-    return found->offset + size;
-}
-
 /* The ends of edits are in no order across findings, so they are located together, after sorting.
  */
 typedef struct pending_position {
@@ -152,7 +140,7 @@ void mcpl_result_add(mcpl_result *result, const mcpl_report *report)
 
         if (report->source) {
             mcps__locate(&locator, found->offset);
-            one.end = position_after(locator, end_offset(text, found));
+            one.end = position_after(locator, mcpl_end_offset(text, found));
             if (mcpl_has_fix(report, found))
                 add_edits(result, &one, found, &pending);
         }

@@ -32,57 +32,6 @@ bool mcpl_session_note(mcpl_session *session, mcps_status status, const char *pa
     return false;
 }
 
-/* NULL if they cannot be read or are faulty. Their faults are findings only if `is_asked_for`, and
- * otherwise problems of the file that stands under them. */
-static mcpl_settings *read_settings(mcpl_session *session, const char *path,
-                                    const mcps_str *content, bool is_asked_for)
-{
-    const mcpl_observer *observer = &session->observer;
-    mcpl_settings *settings = NULL;
-    mcpl_report faults = {0};
-    mcpu_buf bytes = {0};
-    bool is_read = (content || mcpl_session_read(session, &bytes, path, MCPS_MAX_CONFIG_BYTES)) &&
-                   mcpl_session_note(session,
-                                     mcpl_read_settings(&settings, &faults, &session->linter, path,
-                                                        content ? *content : mcpu_buf_text(&bytes)),
-                                     path, NULL);
-
-    if (is_read && is_asked_for)
-        observer->on_checked(observer->user,
-                             &(mcpl_checked){&faults, .has_sound_settings = settings != NULL});
-    for (size_t i = 0; is_read && !is_asked_for && i < mcpl_report_count(&faults); i++) {
-        const mcpl_diagnostic *fault = mcpl_report_at(&faults, i);
-
-        observer->on_problem(
-            observer->user, &(mcpl_problem){path, 0, fault->position, fault->message, fault->hint});
-    }
-    mcpl_report_dispose(&faults);
-    mcpu_buf_dispose(&bytes);
-    return settings;
-}
-
-static mcpl_settings *load_settings(void *session, const char *path)
-{
-    return read_settings(session, path, NULL, false);
-}
-
-/* False if the settings are faulty; the result is then that of no settings. */
-static bool find_file_settings(mcpl_session *session, mcpl_file_settings *out, const char *path)
-{
-    mcpu_buf nearest = {0};
-    mcpu_buf within = {0};
-    const mcpl_settings *settings = NULL;
-    bool has_settings = mcpl_find_settings(&nearest, &within, &session->linter.env.files, path);
-
-    if (has_settings)
-        mcpu_buf_fail(&within, mcpl_cached_settings(&settings, &session->settings, nearest.data,
-                                                    load_settings, session));
-    mcpu_buf_fail(&within, mcpl_file_settings_init(out, settings, mcpu_buf_text(&within), NULL));
-    mcpu_buf_dispose(&nearest);
-    return mcpl_session_note(session, mcpu_buf_finish(&within), path, NULL) &&
-           (settings || !has_settings);
-}
-
 /* Targets in the options beat those in the settings, which differ by file. */
 static void choose_targets(mcpl_session *session, const mcps_value *targets)
 {
@@ -116,7 +65,8 @@ static bool has_nothing_checked(const mcpl_report *report)
 }
 
 /* False for a file that a walk has come upon, and that is none of ours. */
-static bool check_bytes(mcpl_session *session, bool is_in_walk, mcpl_checked file)
+static bool check_bytes(mcpl_session *session, bool is_in_walk, const mcpl_place *place,
+                        mcpl_checked file)
 {
     mcpl_dump_linter *dumps = session->linter.dumps;
     mcpl_report report;
@@ -126,7 +76,11 @@ static bool check_bytes(mcpl_session *session, bool is_in_walk, mcpl_checked fil
     mcps_status status = mcpl_review(&report, file.subject, file.bytes, NULL);
     for (size_t i = 0; i < dumps->target_count; i++)
         move_tally(&session->totals, &dumps->tallies[i]);
+    if (status == MCPS_OK &&
+        !mcpl_note_usage(&session->usage, place, file.subject->settings, &report))
+        status = MCPS_ERR_NOMEM;
     file.report = &report;
+    file.absolute_path = mcpu_buf_text(&place->absolute);
 
     bool counts = !is_in_walk || status != MCPS_OK || !has_nothing_checked(&report);
     if (mcpl_session_note(session, status, file.subject->path, NULL) && counts)
@@ -139,11 +93,27 @@ typedef struct visitor {
     mcpl_session *session;
     const mcps_str *content;
     mcpl_file_counts counts;
+    mcpu_buf folder; /* of the latest file that is_named_by_settings() was asked about */
+    mcpl_place place;
 } visitor;
 
 static bool is_settings_file(const char *path)
 {
     return mcpu_is(mcps__base_name(mcps_cstr(path)), MCPL_SETTINGS_NAME);
+}
+
+/* False if the settings or the baseline are faulty, and then left out. */
+static bool find_file_settings(mcpl_file_settings *out, mcpl_place *place, mcpl_session *session,
+                               const char *path)
+{
+    bool is_sound = mcpl_find_place(place, session, path);
+
+    is_sound &= mcpl_session_note(
+        session, mcpl_file_settings_init(out, place->settings, mcpu_buf_text(&place->within), NULL),
+        path, NULL);
+    /* Whoever names the settings is to be the only one who can silence a finding. */
+    out->disregards_comments = mcpu_value(session->arguments, "--settings") != NULL;
+    return mcpl_find_accepted(out, session, place) && is_sound;
 }
 
 /* `os_error` is that of a directory which cannot be listed, and counts unless it is excluded. */
@@ -152,25 +122,50 @@ static void visit(void *user, const char *path, int os_error)
     visitor *v = user;
     mcpu_buf bytes = {0};
     mcpl_file_settings applied;
+    mcpl_place place;
 
     if (is_settings_file(path) && !os_error) {
-        mcpl_settings_free(read_settings(v->session, path, NULL, true));
+        mcpl_check_settings(v->session, path, NULL);
         return;
     }
 
-    bool has_sound_settings = find_file_settings(v->session, &applied, path);
+    bool has_sound_settings = find_file_settings(&applied, &place, v->session, path);
     if (applied.is_excluded) {
         v->counts.excluded += !os_error;
     } else if (os_error) {
         tell_unreadable(v->session, path, os_error);
     } else if (v->content || mcpl_session_read(v->session, &bytes, path, mcpl_size_limit(path))) {
         v->counts.checked += check_bytes(
-            v->session, v->counts.is_directory,
+            v->session, v->counts.is_directory, &place,
             (mcpl_checked){NULL, &(mcpl_subject){&v->session->linter, &applied, path},
                            v->content ? *v->content : mcpu_buf_text(&bytes), has_sound_settings});
     }
     mcpl_file_settings_dispose(&applied);
+    mcpl_place_dispose(&place);
     mcpu_buf_dispose(&bytes);
+}
+
+/* A walk asks this of every file that is no config by its name, so the folder's place is kept. */
+static bool is_named_by_settings(void *user, const char *path)
+{
+    visitor *v = user;
+    mcps_str folder = mcpl_folder_of(mcps_cstr(path));
+    mcpu_buf scratch = {0};
+
+    if (!v->place.absolute.data || !mcpu_same(folder, mcpu_buf_text(&v->folder))) {
+        mcpl_place_dispose(&v->place);
+        mcpl_find_place(&v->place, v->session, path);
+        mcpu_truncate(&v->folder, 0);
+        mcpu_put(&v->folder, folder);
+    }
+
+    mcpu_buf *within = &v->place.within;
+    mcpu_truncate(within, mcpl_folder_of(mcpu_buf_text(within)).size);
+    mcpu_puts(within, path + folder.size);
+
+    bool is_named = mcpl_settings_dialect(v->place.settings, mcpu_buf_text(within), &scratch);
+    mcpu_buf_fail(&scratch, within->status);
+    return mcpl_session_note(v->session, mcpu_buf_finish(&scratch), path, NULL) && is_named;
 }
 
 mcpl_file_counts mcpl_session_visit(mcpl_session *session, const char *path,
@@ -182,11 +177,16 @@ mcpl_file_counts mcpl_session_visit(mcpl_session *session, const char *path,
 
     v.counts.is_directory =
         !content && !mcpu_is(whole, "-") && mcpl_files_kind(files, path) == MCPL_DIRECTORY;
-    if (v.counts.is_directory)
-        mcpl_walk(files, &session->ignored, path, visit, &v);
-    else if (is_settings_file(path))
-        mcpl_settings_free(read_settings(session, path, content, true));
-    else
+    if (v.counts.is_directory) {
+        mcpl_walk(files, &session->ignored, path, (mcpl_visitor){is_named_by_settings, visit, &v});
+        if (!mcpl_note_walk(&session->usage, files, path))
+            tell_unreadable(session, path, ENOMEM);
+    } else if (is_settings_file(path)) {
+        mcpl_check_settings(session, path, content);
+    } else {
         visit(&v, path, 0);
+    }
+    mcpl_place_dispose(&v.place);
+    mcpu_buf_dispose(&v.folder);
     return v.counts;
 }

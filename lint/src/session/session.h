@@ -5,7 +5,8 @@
 
 #include "engine/tokens.h"
 #include "rules/dump/dump_lint.h"
-#include "settings/find.h"
+#include "session/project.h"
+#include "session/unused.h"
 #include "settings/review.h"
 #include "util/options.h"
 
@@ -24,6 +25,7 @@ typedef struct mcpl_checked {
     const mcpl_subject *subject; /* NULL for a settings file */
     mcps_str bytes;
     bool has_sound_settings; /* faulty ones may have meant to silence a finding */
+    mcps_str absolute_path;  /* with a subject */
 } mcpl_checked;
 
 typedef struct mcpl_observer {
@@ -36,7 +38,10 @@ struct mcpl_session {
     const mcpu_arguments *arguments;
     mcpl_observer observer;
     mcpl_linter linter;
-    mcpl_settings_cache settings;
+    mcpl_project_files settings;  /* of mcpl_settings */
+    mcpl_project_files baselines; /* of mcpl_baseline */
+    mcpl_usage usage;
+    bool records_baseline;   /* so that none applies */
     mcps__trie ignored;      /* paths inside the next directory that its walk leaves out */
     mcps_config *config;     /* of --config */
     mcpl_dump_linter totals; /* how the tools of all files have fared under each target */
@@ -46,7 +51,7 @@ struct mcpl_session {
 
 /* The rows that a session reads. A command lists the tables that it takes. */
 extern const mcpu_option mcpl_dialect_options[], mcpl_variable_options[], mcpl_machine_options[],
-    mcpl_target_options[];
+    mcpl_target_options[], mcpl_settings_options[], mcpl_baseline_options[];
 
 #define MCPL_LOSS_NAMES "exact mapped narrower lossy"
 

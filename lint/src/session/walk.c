@@ -12,8 +12,7 @@ typedef struct walker {
     const mcpl_files *files;
     const mcps__trie *ignored;
     mcpu_buf path;
-    mcpl_walk_visit *visit;
-    void *user;
+    mcpl_visitor visitor;
     size_t top_size; /* of the path that the walk began with */
     size_t depth;
     bool has_given_up;
@@ -34,14 +33,15 @@ static void walk_entry(walker *w, mcps_str name)
         MCPU_NOT_FOUND)
         return;
     if (failure) {
-        w->visit(w->user, path, failure);
+        w->visitor.visit(w->visitor.user, path, failure);
     } else if (!is_directory) {
-        if ((mcps__is_config_path(path) || mcpu_is(name, MCPL_SETTINGS_NAME)) &&
+        if ((mcps__is_config_path(path) || mcpu_is(name, MCPL_SETTINGS_NAME) ||
+             w->visitor.wants(w->visitor.user, path)) &&
             mcpl_files_has_regular(w->files, path))
-            w->visit(w->user, path, 0);
+            w->visitor.visit(w->visitor.user, path, 0);
     } else if (w->depth == DEEPEST) {
         w->has_given_up = true;
-        w->visit(w->user, path, ELOOP);
+        w->visitor.visit(w->visitor.user, path, ELOOP);
     } else if (!mcpu_in(name, ".git node_modules")) {
         mcpu_putc(&w->path, '/');
         w->depth++;
@@ -69,7 +69,7 @@ static void walk_directory(walker *w)
     if (is_python_environment)
         names.size = 0;
     if (failure || names.status != MCPS_OK)
-        w->visit(w->user, path, failure ? failure : ENOMEM);
+        w->visitor.visit(w->visitor.user, path, failure ? failure : ENOMEM);
     mcpu_buf_sort(&names, sizeof(mcps_str), mcpu_by_text);
     for (size_t i = 0; i < MCPU_LENGTH(&names, mcps_str) && !w->path.status && !w->has_given_up;
          i++) {
@@ -81,9 +81,9 @@ static void walk_directory(walker *w)
 }
 
 void mcpl_walk(const mcpl_files *files, const mcps__trie *ignored, const char *directory,
-               mcpl_walk_visit *visit, void *user)
+               mcpl_visitor visitor)
 {
-    walker w = {files, ignored, mcpu_buf_make(NULL), visit, user};
+    walker w = {files, ignored, mcpu_buf_make(NULL), visitor};
 
     mcpl_put_folder(&w.path, mcps_cstr(directory));
     if (mcpu_is(mcpu_buf_text(&w.path), "./"))
@@ -92,6 +92,6 @@ void mcpl_walk(const mcpl_files *files, const mcps__trie *ignored, const char *d
     if (w.path.status == MCPS_OK)
         walk_directory(&w);
     else
-        visit(user, directory, ENOMEM);
+        visitor.visit(visitor.user, directory, ENOMEM);
     mcpu_buf_dispose(&w.path);
 }

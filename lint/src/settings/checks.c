@@ -61,3 +61,26 @@ bool mcpl_check_keys(mcpl_run *run, const mcps_value *mapping, const char *what,
         mcpl_check_word(run, mcps_key_at(mapping, i), what, keys);
     return true;
 }
+
+const mcps__dialect *mcpl_dialect_named(mcps_str name)
+{
+    const mcps__dialect *dialect;
+
+    for (size_t i = 0; (dialect = mcps__table_at(i)) != NULL; i++)
+        if (mcpu_is(name, dialect->name))
+            break;
+    return dialect;
+}
+
+void mcpl_check_path(mcpl_run *run, const mcps_value *path)
+{
+    mcps_str text = mcps_text(path);
+
+    if (!mcpl_expect_kind(run, path, MCPS_STRING, "a file's path"))
+        return;
+    if (text.size == 0 || memchr(text.data, '\0', text.size))
+        mcpl_setting_fault(run, path, "this names no file", "write a path from this file's folder");
+    else if (mcpu_has(text, "://"))
+        mcpl_setting_fault(run, path, "nothing is fetched",
+                           "check that file out or copy it, and write its path");
+}

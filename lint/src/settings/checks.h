@@ -15,6 +15,10 @@ bool mcpl_expect_kind(mcpl_run *run, const mcps_value *value, mcps_kind kind, co
 bool mcpl_check_word(mcpl_run *run, const mcps_value *word, const char *what, const char *choices);
 bool mcpl_check_keys(mcpl_run *run, const mcps_value *mapping, const char *what, const char *keys);
 
+/* NULL if there is none. */
+const mcps__dialect *mcpl_dialect_named(mcps_str name);
+
+void mcpl_check_path(mcpl_run *run, const mcps_value *path);
 void mcpl_check_glob(mcpl_run *run, const mcps_value *glob);
 void mcpl_check_each(mcpl_run *run, const mcps_value *list, mcpl_setting_check *check);
 

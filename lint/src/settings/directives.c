@@ -18,6 +18,7 @@ typedef struct reader {
     mcpl_run run;
     mcpu_buf *silences;
     mcps__locator locator;
+    mcpu_buf found;  /* of silence, sorted: those that the findings would need */
     size_t lines[2]; /* that the current comment speaks of */
 } reader;
 
@@ -58,6 +59,25 @@ static void report_unknown(reader *r, mcps_str name)
     }
 }
 
+static bool is_needed(const reader *r, const mcpl_rule *rule)
+{
+    /* The finding may be one that this run could not make, or has yet to. */
+    if (r->run.report->is_unread || rule == &mcpl_bad_directive || rule == &mcpl_unused_directive ||
+        (rule->needs_machine && r->run.linter->env.mode != MCPL_ENV_CHECK))
+        return true;
+    for (size_t i = 0; i < MCPU_COUNT(r->lines); i++)
+        if (mcpu_buf_search(&r->found, &(silence){r->lines[i], rule}, sizeof(silence), by_line))
+            return true;
+    return false;
+}
+
+static void report_unused(reader *r, mcps_str name)
+{
+    mcpl_report_offset(&r->run, &mcpl_unused_directive, offset_of(r, name),
+                       "this comment silences no `%.*s` finding", MCPU_SHOW(name));
+    mcpl_hint(&r->run, "remove the rule's name, or the comment");
+}
+
 /* `rest` starts at the `=`. Whatever follows the last name is the author's reason. */
 static void read_names(reader *r, mcps_str rest)
 {
@@ -68,6 +88,8 @@ static void read_names(reader *r, mcps_str rest)
         const mcpl_rule *rule = mcpl_rule_named(name);
         if (!rule)
             report_unknown(r, name);
+        else if (!is_needed(r, rule))
+            report_unused(r, name);
         for (size_t i = 0; rule && i < MCPU_COUNT(r->lines); i++)
             MCPU_PUSH(r->silences, silence, {r->lines[i], rule});
         rest = after_blanks(rest, name.size);
@@ -116,11 +138,18 @@ static mcps_status read_comments(reader *r, const mcps__dialect *dialect)
 
     if (status == MCPS_OK && !doc->out_of_memory)
         mcpl_find_comments(&comments, doc, dialect->syntax);
+    for (size_t i = 0; i < mcpl_report_count(r->run.report); i++) {
+        const mcpl_diagnostic *finding = mcpl_report_at(r->run.report, i);
+
+        MCPU_PUSH(&r->found, silence, {finding->position.line, finding->rule});
+    }
+    mcpu_buf_sort(&r->found, sizeof(silence), by_line);
     r->locator = mcps__locator_make(doc->text);
     for (size_t i = 0; i < MCPU_LENGTH(&comments, mcps_str); i++)
         read_comment(r, MCPU_ITEMS(&comments, mcps_str)[i]);
     mcpu_buf_sort(r->silences, sizeof(silence), by_line);
     mcps__doc_absorb(doc, &comments);
+    mcps__doc_absorb(doc, &r->found);
     return doc->out_of_memory || r->silences->status != MCPS_OK ? MCPS_ERR_NOMEM : status;
 }
 
@@ -136,7 +165,8 @@ mcps_status mcpl_read_directives(mcpu_buf *silences, mcpl_report *report, mcpl_l
 {
     const mcps_allocator *allocator = &linter->allocator;
     reader r = {{linter, report, report->file, .scratch = mcpu_buf_make(allocator)},
-                .silences = silences};
+                .silences = silences,
+                .found = mcpu_buf_make(allocator)};
     const mcps__dialect *dialect = linter->dialect;
     size_t count = mcpl_report_count(report);
 

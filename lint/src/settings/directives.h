@@ -4,7 +4,8 @@
 
 #include "engine/linter.h"
 
-/* Notes what the comments of the report's file silence, and adds a finding for each faulty one. */
+/* Notes what the comments of the report's file silence, and adds a finding for each one that is
+ * faulty or silences nothing. */
 mcps_status mcpl_read_directives(mcpu_buf *silences, mcpl_report *report, mcpl_linter *linter,
                                  mcps_str bytes);
 

@@ -2,6 +2,8 @@
 
 #include <mcpschema/tool.h>
 
+typedef mcpl_settings *settings_ref;
+
 typedef struct glob_ref {
     mcps_str text;
     const void *item;
@@ -143,7 +145,7 @@ void mcpl_ignore_index_add(mcpl_ignore_index *index, mcps_doc *arena, const mcps
         if (list)
             return;
     }
-    index->has_all = true;
+    index->catch_all = entry;
 }
 
 static bool fits_from(size_t first, const mcps_value *entry, const char *const *texts)
@@ -160,7 +162,8 @@ static bool fits_from(size_t first, const mcps_value *entry, const char *const *
     return true;
 }
 
-bool mcpl_ignore_index_has(const mcpl_ignore_index *index, const mcpl_diagnostic *finding)
+const mcps_value *mcpl_ignore_index_find(const mcpl_ignore_index *index,
+                                         const mcpl_diagnostic *finding)
 {
     const char *const texts[MCPL_CONDITION_COUNT] = {finding->path, finding->tool,
                                                      finding->rule->id};
@@ -171,9 +174,9 @@ bool mcpl_ignore_index_has(const mcpl_ignore_index *index, const mcpl_diagnostic
         for (const glob_ref *glob; texts[c] && (glob = mcps__next_candidate(&search)) != NULL;)
             if (conditions[c].matches(glob->text, search.text) &&
                 fits_from(c + 1, glob->item, texts))
-                return true;
+                return glob->item;
     }
-    return index->has_all;
+    return index->catch_all;
 }
 
 static void index_layer(mcps_doc *doc, mcpl_layer *layer, const mcps_value *value)
@@ -197,6 +200,7 @@ static void index_layer(mcps_doc *doc, mcpl_layer *layer, const mcps_value *valu
 mcpl_settings *mcpl_index_settings(mcps_doc *file)
 {
     const mcps_value *overrides = mcps_get(file->root, "overrides");
+    const mcps_value *dialects = mcps_get(file->root, "dialects");
     size_t count = 1 + mcpl_item_count(overrides);
     mcps_doc *doc = mcps__doc_derive(file);
     mcpl_settings *settings = doc ? mcps__alloc(doc, sizeof *settings) : NULL;
@@ -206,7 +210,15 @@ mcpl_settings *mcpl_index_settings(mcps_doc *file)
         mcps_doc_release(doc);
         return NULL;
     }
-    *settings = (mcpl_settings){doc, layers, count, mcps__glob_index_make(&doc->allocator)};
+    *settings = (mcpl_settings){file,
+                                doc,
+                                layers,
+                                count,
+                                mcps__glob_index_make(&doc->allocator),
+                                mcps__glob_index_make(&doc->allocator),
+                                mcpu_buf_make(&doc->allocator)};
+    for (size_t i = 0; i < mcps_count(dialects); i++)
+        add_path_globs(doc, &settings->dialects, mcps_key_at(dialects, i), &dialects->members[i]);
     index_layer(doc, &layers[0], file->root);
     for (size_t i = 1; i < count; i++) {
         index_layer(doc, &layers[i], mcpl_item_at(overrides, i - 1));
@@ -227,6 +239,30 @@ void mcpl_settings_free(mcpl_settings *settings)
         mcps__glob_index_dispose(&settings->layers[i].ignores_by_file);
         mcpl_ignore_index_dispose(&settings->layers[i].ignores_everywhere);
     }
+    for (size_t i = 0; i < MCPU_LENGTH(&settings->bases, settings_ref); i++)
+        mcpl_settings_free(MCPU_ITEMS(&settings->bases, settings_ref)[i]);
+    mcpu_buf_dispose(&settings->bases);
     mcps__glob_index_dispose(&settings->overrides);
+    mcps__glob_index_dispose(&settings->dialects);
     mcps_doc_release(settings->doc);
+}
+
+const mcpl_settings *mcpl_settings_at(const mcpl_settings *settings, size_t index)
+{
+    size_t count = settings ? MCPU_LENGTH(&settings->bases, settings_ref) : 0;
+
+    return index < count    ? MCPU_ITEMS(&settings->bases, settings_ref)[index]
+           : index == count ? settings
+                            : NULL;
+}
+
+const mcps_value *mcpl_setting_named(const mcpl_settings *settings, const char *key)
+{
+    const mcps_value *value = NULL;
+    const mcpl_settings *file;
+
+    for (size_t i = 0; (file = mcpl_settings_at(settings, i)) != NULL; i++)
+        if (mcps_get(file->layers->value, key))
+            value = mcps_get(file->layers->value, key);
+    return mcps__is_nothing(value) ? NULL : value;
 }

@@ -14,11 +14,19 @@ typedef struct mcpl_layer {
 } mcpl_layer;
 
 struct mcpl_settings {
+    mcps_doc *file;
     mcps_doc *doc; /* derived from the file's; it holds this struct and the layers */
     mcpl_layer *layers;
     size_t layer_count;
     mcps__glob_index overrides; /* of mcpl_layer */
+    mcps__glob_index dialects;  /* of the members of `dialects` */
+    /* Of mcpl_settings *, which it owns: all that it extends, each once, the first to apply first.
+     */
+    mcpu_buf bases;
 };
+
+/* The bases, and last the settings themselves; NULL past those. */
+const mcpl_settings *mcpl_settings_at(const mcpl_settings *settings, size_t index);
 
 /* Keeps `file`, which has passed its checks, alive. NULL without memory. */
 mcpl_settings *mcpl_index_settings(mcps_doc *file);
@@ -32,6 +40,9 @@ void mcpl_ignore_index_dispose(mcpl_ignore_index *index);
 
 /* `arena` must outlive the index, and notes a lack of memory. */
 void mcpl_ignore_index_add(mcpl_ignore_index *index, mcps_doc *arena, const mcps_value *entry);
-bool mcpl_ignore_index_has(const mcpl_ignore_index *index, const mcpl_diagnostic *finding);
+
+/* An entry that the finding fits, or NULL. */
+const mcps_value *mcpl_ignore_index_find(const mcpl_ignore_index *index,
+                                         const mcpl_diagnostic *finding);
 
 #endif

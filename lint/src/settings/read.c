@@ -111,6 +111,22 @@ static void check_override(mcpl_run *run, const mcps_value *entry)
     check_shared(run, entry);
 }
 
+static void check_dialects(mcpl_run *run, const mcps_value *mapping)
+{
+    if (mcps__is_nothing(mapping) ||
+        !mcpl_expect_kind(run, mapping, MCPS_OBJECT, "a mapping of globs to dialects"))
+        return;
+    for (size_t i = 0; i < mcps_count(mapping); i++) {
+        mcpu_buf choices = mcpu_buf_make(&run->linter->allocator);
+
+        for (size_t j = 0; mcps__table_at(j); j++)
+            mcpu_putf(&choices, "%s%s", j ? " " : "", mcps__table_at(j)->name);
+        check_path_glob(run, mcps_key_at(mapping, i));
+        mcpl_check_word(run, mcps_at(mapping, i), "a dialect", mcpu_buf_cstr(&choices));
+        mcps__doc_absorb(run->report->strings, &choices);
+    }
+}
+
 static void check_document(mcpl_run *run)
 {
     const mcps_value *root = run->doc->root;
@@ -122,24 +138,26 @@ static void check_document(mcpl_run *run)
                            mcpl_format(run, "`%s` is given twice", mcpl_show(run, mcps_text(kept))),
                            "merge the two");
     if (mcps__is_nothing(root) ||
-        !mcpl_check_keys(run, root, "a setting", SHARED_KEYS " overrides"))
+        !mcpl_check_keys(run, root, "a setting",
+                         SHARED_KEYS " overrides extends baseline dialects"))
         return;
     check_shared(run, root);
     mcpl_check_each(run, mcps_get(root, "overrides"), check_override);
+    mcpl_check_each(run, mcps_get(root, "extends"), mcpl_check_path);
+    check_dialects(run, mcps_get(root, "dialects"));
+    if (!mcps__is_nothing(mcps_get(root, "baseline")))
+        mcpl_check_path(run, mcps_get(root, "baseline"));
 }
 
 mcps_status mcpl_read_settings(mcpl_settings **out, mcpl_report *faults, mcpl_linter *linter,
                                const char *path, mcps_str bytes)
 {
-    mcpl_run run = {linter, faults, path, .scratch = mcpu_buf_make(&linter->allocator)};
+    mcpl_run run;
     mcps_error error;
 
     *out = NULL;
-    *faults = (mcpl_report){mcps__doc_new(&linter->allocator), "",
-                            .diagnostics = mcpu_buf_make(&linter->allocator)};
-    if (!faults->strings)
+    if (!mcpl_start_run(&run, faults, linter, path))
         return MCPS_ERR_NOMEM;
-    faults->file = mcps__copy(faults->strings, mcps_cstr(path)).data;
 
     /* By YAML 1.1, `off` would be a boolean. */
     mcps_status status =

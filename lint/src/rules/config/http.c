@@ -22,7 +22,8 @@ static const mcpl_rule rules[] = {
                         "Anyone on the way can then pose as the server, and read the credentials "
                         "sent to it. `NODE_TLS_REJECT_UNAUTHORIZED=0` and its like count too.",
                         MCPL_HTTP "ssl_verify: false\n",
-                        MCPL_HTTP "ssl_verify: /etc/ssl/private-ca.pem\n", .effect = MCPS__UNSAFE},
+                        MCPL_HTTP "ssl_verify: /etc/ssl/private-ca.pem\n", .effect = MCPS__UNSAFE,
+                        .security_severity = "7.0"},
 };
 
 static const char *fault_of_header_value(mcps_str value)

@@ -13,18 +13,20 @@ static const mcpl_rule rules[] = {
                          "and for Hermes's `npx`, `npm` and `node` in three more places. Reported "
                          "only under `--check-env`.",
                          MCPL_DEMO "command: no-such-program\n", MCPL_DEMO "command: sh\n",
-                         "--check-env config.yaml", .effect = MCPS__SERVER_LOST},
+                         "--check-env config.yaml", .effect = MCPS__SERVER_LOST,
+                         .needs_machine = true},
     [MISSING_PATH] = {"missing-path", MCPL_ERROR,
                       "a directory or a certificate is not on this machine",
                       "A missing `cwd` is usually reported as a missing executable, and Hermes "
                       "hangs on a missing certificate. Reported only under `--check-env`.",
                       MCPL_HTTP "ssl_verify: /no/such/ca.pem\n", MCPL_HTTP "ssl_verify: true\n",
-                      "--check-env config.yaml", .effect = MCPS__SERVER_LOST},
+                      "--check-env config.yaml", .effect = MCPS__SERVER_LOST,
+                      .needs_machine = true},
     [PASTED_VARIABLE] =
         {"pasted-variable", MCPL_ERROR, "a variable's value breaks the file",
          "opencode puts a variable's value into the text of the file as it is, so a quote or a "
          "line break in it makes the JSON invalid. Reported only under `--check-env`.",
-         .effect = MCPS__FILE_REFUSED, .evidence = MCPS__OBSERVED},
+         .effect = MCPS__FILE_REFUSED, .evidence = MCPS__OBSERVED, .needs_machine = true},
 };
 
 static mcps_str variable(const mcpl_run *run, const char *name)

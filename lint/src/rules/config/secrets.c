@@ -20,7 +20,8 @@ static const mcpl_rule rules[] = {
          "what looks like a generated key counts. Once committed, a secret stays in the history, "
          "so replace it as well.",
          MCPL_STDIO "env:\n      API_TOKEN: fake0123456789abcdef\n",
-         MCPL_STDIO "env:\n      API_TOKEN: ${API_TOKEN}\n", .effect = MCPS__UNSAFE},
+         MCPL_STDIO "env:\n      API_TOKEN: ${API_TOKEN}\n", .effect = MCPS__UNSAFE,
+         .security_severity = "8.0"},
     [PLACEHOLDER] = {"placeholder", MCPL_NOTE, "a credential is still to be filled in",
                      "`<your-token>`, `xxx` and their like are no secrets, and neither is the "
                      "plain password of a database on this machine.",

@@ -30,7 +30,7 @@ static const mcpl_rule rules[] = {
          "login. Loopback addresses are fine, and so is plain HTTP with no credential. The name of "
          "a container or of a machine nearby is a note.",
          MCPL_DEMO "url: http://example.com/mcp\n    auth: oauth\n", MCPL_HTTP "auth: oauth\n",
-         .effect = MCPS__UNSAFE},
+         .effect = MCPS__UNSAFE, .security_severity = "6.0"},
 };
 
 typedef struct fault {

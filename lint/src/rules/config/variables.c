@@ -25,7 +25,8 @@ static const mcpl_rule rules[] = {
                         "depending on the client. Reported only under `--check-env`.",
                         MCPL_DEMO "command: ls\n    args: [\"${DEMO_FOLDER}\"]\n",
                         MCPL_DEMO "command: ls\n    args: [\"${HOME}\"]\n",
-                        "--check-env config.yaml", .effect = MCPS__VALUE_CHANGED},
+                        "--check-env config.yaml", .effect = MCPS__VALUE_CHANGED,
+                        .needs_machine = true},
 };
 
 #define LATER_BUILT_INS "userHome workspaceFolder workspaceFolderBasename pathSeparator /"

@@ -1,6 +1,7 @@
 /* Takes a dump's tools past every rule, one at a time. */
 #include "rules/dump/dump_run.h"
 
+#include "engine/identity.h"
 #include "rules/config/rules.h"
 #include "tool/phrases.h"
 #include "util/terminal.h"
@@ -138,6 +139,7 @@ void mcpl_report_in_tool(mcpl_dump_run *d, const mcpl_rule *rule, const mcps__pa
         if (!d->kept_name)
             d->kept_name = mcps__copy(strings, name).data;
         finding->size = mcps__is_container(at) ? 0 : mcps_spelling(at).size;
+        finding->value_hash = mcpl_hash_scalar(run, at);
         finding->path = NULL;
         finding->tool = d->kept_name;
         finding->pointer = keep_pointer(d, path, &(size_t){0});

@@ -12,7 +12,7 @@ static const mcpl_rule rules[] = {
          MCPL_DEMO "command: docker\n    args: [run, -i, -v, \"/:/host\", \"demo-mcp:1.2\"]\n",
          MCPL_DEMO
          "command: docker\n    args: [run, -i, -v, \"/srv/data:/data\", \"demo-mcp:1.2\"]\n",
-         .effect = MCPS__UNSAFE},
+         .effect = MCPS__UNSAFE, .security_severity = "8.0"},
 };
 
 #define DOWNLOADERS "curl wget irm iwr Invoke-RestMethod Invoke-WebRequest"
