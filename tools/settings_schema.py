@@ -39,7 +39,10 @@ def policy() -> Schema:
     kinds = ["hosts", "packages", "images", "commands"]
     lists = record({kind: list_of(TEXT, f"Globs of {kind}.") for kind in kinds})
     members = {
-        "allow": {**lists, "description": "Where a list is given, nothing else of its kind may be."},
+        "allow": {
+            **lists,
+            "description": "Where a list is given, nothing else of its kind may be.",
+        },
         "deny": {**lists, "description": "What is forbidden, even if it is allowed."},
         "require-pinned": {**SWITCH, "description": "Each package and image needs a version."},
         "forbid-auto-approval": {**SWITCH, "description": "No call may be approved unasked."},
@@ -74,7 +77,9 @@ def text(program: Program) -> str:
     }
     anywhere = {key: named(key) for key in shared}
     override = record({"files": list_of(TEXT, "Globs of the files."), **anywhere}, "files")
-    sync = record({"from": TEXT, "to": list_of(TEXT, "The files to bring into line.")}, "from", "to")
+    sync = record(
+        {"from": TEXT, "to": list_of(TEXT, "The files to bring into line.")}, "from", "to"
+    )
     top = {
         **anywhere,
         "overrides": list_of(override, "Settings for some files, applied in order."),

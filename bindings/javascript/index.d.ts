@@ -281,6 +281,8 @@ export interface LintOptions extends RecognizeOptions, RewriteOptions {
   namePrefix?: string | undefined;
   config?: string | undefined;
   server?: string | undefined;
+  settings?: string | undefined;
+  baseline?: string | undefined;
 }
 
 export interface Rewritten<Text> {

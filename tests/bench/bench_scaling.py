@@ -15,6 +15,7 @@ from measure import SERVERS, Bench, Command, medians, peak_bytes, seconds, skipp
 GROWTH = 10
 MOST = 12
 ROUNDS = 5
+BASELINE = "baseline.json"
 
 Files = dict[str, str]
 
@@ -104,6 +105,12 @@ def ignored_files(count: int) -> Files:
     return files | {".mcp-lint.yaml": json.dumps({"ignore": ignore})}
 
 
+def baselined_files(count: int) -> Files:
+    """The first of its commands writes the baseline, and the second reads it."""
+    files = {f"s{n}/config.yaml": faulty_servers(1) for n in range(count)}
+    return files | {".mcp-lint.yaml": f"baseline: {BASELINE}"}
+
+
 def ignored_paths(count: int) -> Files:
     ignore = [{"path": f"mcp_servers.s{n}"} for n in range(count)]
     return {"config.yaml": faulty_servers(count), ".mcp-lint.yaml": json.dumps({"ignore": ignore})}
@@ -136,6 +143,9 @@ FILTERED = "--config {}/config.yaml --server a {}/tools.json"
 FOLDERS = [
     Folder("names in a filter", long_filter, 10_000, [f"tools {FILTERED}", FILTERED]),
     Folder("ignored files", ignored_files, 500, ["{}"]),
+    Folder(
+        "baselined files", baselined_files, 500, [f"--write-baseline {{}}/{BASELINE} {{}}", "{}"]
+    ),
     Folder("ignored paths", ignored_paths, 1000, ["{}"]),
     Folder("changed parameters", changed_parameters, 10_000, ["diff {}/old.json {}/new.json"]),
     Folder("changed branches", changed_branches, 10_000, ["diff {}/old.json {}/new.json"]),

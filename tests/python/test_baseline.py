@@ -15,7 +15,6 @@ OLD = {
         "b": {"command": "b", "args": ["--token", TOKEN], "timout": 5},
     }
 }
-STORED = []
 TEXT = yaml.safe_dump(OLD, sort_keys=False)
 
 
@@ -26,13 +25,18 @@ def record(*paths):
 
 
 def found(*paths, **options):
-    return run_json("--no-env", "--baseline", "base.json", *(paths or "."), **options)["diagnostics"]
+    return run_json("--no-env", "--baseline", "base.json", *(paths or "."), **options)[
+        "diagnostics"
+    ]
 
 
 def test_the_file_is_versioned_sorted_and_holds_no_value():
     for name in ("z/config.yaml", "config.yaml"):
         write(name, TEXT)
-    entries, text = record("z/config.yaml", "config.yaml", "./config.yaml"), Path("base.json").read_text()
+    entries, text = (
+        record("z/config.yaml", "config.yaml", "./config.yaml"),
+        Path("base.json").read_text(),
+    )
     assert json.loads(text)["version"] == 1 and len(entries) == 2 * len(lint(TEXT))
     assert entries == sorted(entries, key=lambda entry: list(entry.values()))
     assert TOKEN[4:10] not in text and "ful" not in text
@@ -42,7 +46,10 @@ def test_the_file_is_versioned_sorted_and_holds_no_value():
 def test_stored_hashes_keep_matching():
     """Users' files hold these, so no release may compute others."""
     write("config.yaml", "mcp_servers:\n  a: {command: a, trust: ful, args: [a, 5]}\n")
-    assert [(e["path"], e["hash"]) for e in record()] == STORED
+    assert [(e["path"], e["hash"]) for e in record()] == [
+        ("mcp_servers.a.args[1]", "6531d82372648e1159b3b8d7d782e854"),
+        ("mcp_servers.a.trust", "6315928790fdef5d77da1ec37b230a8a"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +73,11 @@ def test_moved_lines_and_reformatting_change_nothing(saved):
 @pytest.mark.parametrize(
     ("old", "new", "rules"),
     [
-        (f"GITHUB_TOKEN: {TOKEN}", f"GITHUB_TOKEN: {TOKEN[:-1]}x", ["literal-secret", "stale-baseline"]),
+        (
+            f"GITHUB_TOKEN: {TOKEN}",
+            f"GITHUB_TOKEN: {TOKEN[:-1]}x",
+            ["literal-secret", "stale-baseline"],
+        ),
         (f"- {TOKEN}", f"- {TOKEN[:-1]}x", ["literal-secret", "stale-baseline"]),
         (f"- {TOKEN}", f"- {TOKEN}\n    - --token\n    - {TOKEN}", ["literal-secret"]),
         ("    env:\n", f"    env:\n      OTHER_TOKEN: {TOKEN}\n", ["literal-secret"]),
@@ -90,7 +101,13 @@ def test_an_accepted_syntax_error_covers_no_edit():
 
 def test_a_dumps_findings_are_told_by_tool_and_target():
     def dump(*names):
-        return write("tools.json", [{"name": n, "description": "d", "inputSchema": {"type": "object", "properties": {}}} for n in names])
+        return write(
+            "tools.json",
+            [
+                {"name": n, "description": "d", "inputSchema": {"type": "object", "properties": {}}}
+                for n in names
+            ],
+        )
 
     record("--target", "openai", dump("a.b"))
     assert found("tools.json", status=0) == []

@@ -41,9 +41,10 @@ def test_sarif_has_the_findings_and_their_rules():
         rule = log["tool"]["driver"]["rules"][result["ruleIndex"]]
         assert rule["id"] == result["ruleId"] == finding["rule"] and rule["help"]["text"]
         assert result["level"] == "error" and finding["message"] in result["message"]["text"]
+        start = FAULTY.split("\n")[1].index("untrustd") + 1
         assert result["locations"][0]["physicalLocation"] == {
             "artifactLocation": {"uri": "a%20b/%C3%A9%23%25%3A/config.yaml"},
-            "region": {"startLine": 2, "startColumn": FAULTY.split("\n")[1].index("untrustd") + 1},
+            "region": {"startLine": 2, "startColumn": start, "endLine": 2, "endColumn": start + 8},
         }
 
 

@@ -70,7 +70,9 @@ def test_rules_have_plain_help_within_githubs_limits_and_security_scores():
     scored = {rule["id"]: rule["properties"] for rule in described if "properties" in rule}
     assert {"literal-secret", "dangerous-command"} <= set(scored) and "syntax" not in scored
     for properties in scored.values():
-        assert properties["tags"] == ["security"] and 0 < float(properties["security-severity"]) <= 10
+        assert (
+            properties["tags"] == ["security"] and 0 < float(properties["security-severity"]) <= 10
+        )
 
 
 @pytest.mark.skipif(not OFFICIAL.exists(), reason="./dev test installs the official schema")

@@ -127,7 +127,9 @@ def test_an_ignore_entry_is_unused_only_once_all_its_files_were_checked():
 
 def settings_in_the_manual():
     for page in ("settings.md", "teams.md", "policy.md", "sync.md"):
-        for block in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL):
+        for block in re.findall(
+            r"```yaml\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
+        ):
             if set(yaml.safe_load(block)) <= set(SCHEMA["properties"]):
                 yield re.sub(r"(?m)^extends:.*\n", "", block)
 

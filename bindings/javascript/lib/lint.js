@@ -23,6 +23,8 @@ const FLAGS = {
   namePrefix: "--name-prefix",
   config: "--config",
   server: "--server",
+  settings: "--settings",
+  baseline: "--baseline",
 };
 const LINT_OPTIONS = [...Object.keys(FLAGS), "files"];
 const CLIENTS = DIALECTS.map(({ name }) => name);

@@ -71,6 +71,8 @@ def lint(
         b"--name-prefix=": name_prefix,
         b"--config=": config,
         b"--server=": server,
+        b"--settings=": settings,
+        b"--baseline=": baseline,
     }
     options = [name + os.fsencode(one) for name, given in valued.items() for one in _each(given)]
     options += [b"--no-env"] * bool(no_env) + [b"--check-env"] * bool(check_env)

@@ -126,7 +126,7 @@ void mcpl_session_forget_settings(mcpl_session *session)
 
 /* Settings that are named may lie anywhere. For a file that is not under them, their globs start
  * from the working directory. */
-static void put_within_named(mcpl_place *place, const mcpl_files *files)
+static void put_within_named(mcpl_project_place *place, const mcpl_files *files)
 {
     mcps_str file = mcpu_buf_text(&place->absolute);
     mcps_str folder = mcpl_folder_of(mcps_cstr(place->settings_path));
@@ -140,14 +140,14 @@ static void put_within_named(mcpl_place *place, const mcpl_files *files)
     mcpu_buf_fail(&place->within, mcpu_buf_finish(&here));
 }
 
-bool mcpl_find_place(mcpl_place *out, mcpl_session *session, const char *path)
+bool mcpl_find_project_place(mcpl_project_place *out, mcpl_session *session, const char *path)
 {
     const mcpl_files *files = &session->linter.env.files;
     const char *named = mcpu_value(session->arguments, "--settings");
     mcpl_project_file file = {0};
     mcpu_buf nearest = {0};
 
-    *out = (mcpl_place){0};
+    *out = (mcpl_project_place){0};
     /* A linked config takes the settings of where the link stands. */
     mcpl_files_put_absolute(files, &out->absolute, mcps_cstr(path));
 
@@ -169,14 +169,15 @@ bool mcpl_find_place(mcpl_place *out, mcpl_session *session, const char *path)
            (out->settings || !has_settings);
 }
 
-void mcpl_place_dispose(mcpl_place *place)
+void mcpl_project_place_dispose(mcpl_project_place *place)
 {
     mcpu_buf_dispose(&place->absolute);
     mcpu_buf_dispose(&place->within);
 }
 
 /* Empty if there is none. */
-static void put_baseline_path(mcpu_buf *out, const mcpl_session *session, const mcpl_place *place)
+static void put_baseline_path(mcpu_buf *out, const mcpl_session *session,
+                              const mcpl_project_place *place)
 {
     const mcps_value *in_settings = mcpl_setting_named(place->settings, "baseline");
     mcpu_buf joined = {0};
@@ -196,7 +197,8 @@ static void put_baseline_path(mcpu_buf *out, const mcpl_session *session, const 
     }
 }
 
-bool mcpl_find_accepted(mcpl_file_settings *applied, mcpl_session *session, const mcpl_place *place)
+bool mcpl_find_accepted(mcpl_file_settings *applied, mcpl_session *session,
+                        const mcpl_project_place *place)
 {
     mcpu_buf path = {0};
     mcpu_buf name = {0};
@@ -233,12 +235,12 @@ bool mcpl_load_named_files(mcpl_session *session)
 const mcps__dialect *mcpl_given_dialect(mcpl_session *session, const char *path)
 {
     const mcps__dialect *dialect = session->linter.dialect;
-    mcpl_place place = {0};
+    mcpl_project_place place = {0};
     mcpu_buf scratch = {0};
 
-    if (!dialect && mcpl_find_place(&place, session, path))
+    if (!dialect && mcpl_find_project_place(&place, session, path))
         dialect = mcpl_settings_dialect(place.settings, mcpu_buf_text(&place.within), &scratch);
     mcpl_session_note(session, mcpu_buf_finish(&scratch), path, NULL);
-    mcpl_place_dispose(&place);
+    mcpl_project_place_dispose(&place);
     return dialect;
 }

@@ -15,22 +15,22 @@ typedef struct mcpl_project_files {
 } mcpl_project_files;
 
 /* Where a file stands in its project. */
-typedef struct mcpl_place {
+typedef struct mcpl_project_place {
     mcpu_buf absolute;
     mcpu_buf within;               /* the path that the settings' globs are matched with */
     const char *settings_path;     /* NULL if there are none */
     const mcpl_settings *settings; /* NULL too if they are faulty */
-} mcpl_place;
+} mcpl_project_place;
 
 /* These three return false after a problem, which the session's observer has heard of. */
 
 /* The place is to be disposed of either way. */
-bool mcpl_find_place(mcpl_place *out, mcpl_session *session, const char *path);
-void mcpl_place_dispose(mcpl_place *place);
+bool mcpl_find_project_place(mcpl_project_place *out, mcpl_session *session, const char *path);
+void mcpl_project_place_dispose(mcpl_project_place *place);
 
 /* Sets `accepted`, and notes for the session that those entries have had their turn. */
 bool mcpl_find_accepted(mcpl_file_settings *applied, mcpl_session *session,
-                        const mcpl_place *place);
+                        const mcpl_project_place *place);
 
 /* Reads the files that the options name, whether or not anything will be checked. */
 bool mcpl_load_named_files(mcpl_session *session);

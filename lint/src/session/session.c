@@ -65,7 +65,7 @@ static bool has_nothing_checked(const mcpl_report *report)
 }
 
 /* False for a file that a walk has come upon, and that is none of ours. */
-static bool check_bytes(mcpl_session *session, bool is_in_walk, const mcpl_place *place,
+static bool check_bytes(mcpl_session *session, bool is_in_walk, const mcpl_project_place *place,
                         mcpl_checked file)
 {
     mcpl_dump_linter *dumps = session->linter.dumps;
@@ -94,7 +94,7 @@ typedef struct visitor {
     const mcps_str *content;
     mcpl_file_counts counts;
     mcpu_buf folder; /* of the latest file that is_named_by_settings() was asked about */
-    mcpl_place place;
+    mcpl_project_place place;
 } visitor;
 
 static bool is_settings_file(const char *path)
@@ -103,10 +103,10 @@ static bool is_settings_file(const char *path)
 }
 
 /* False if the settings or the baseline are faulty, and then left out. */
-static bool find_file_settings(mcpl_file_settings *out, mcpl_place *place, mcpl_session *session,
-                               const char *path)
+static bool find_file_settings(mcpl_file_settings *out, mcpl_project_place *place,
+                               mcpl_session *session, const char *path)
 {
-    bool is_sound = mcpl_find_place(place, session, path);
+    bool is_sound = mcpl_find_project_place(place, session, path);
 
     is_sound &= mcpl_session_note(
         session, mcpl_file_settings_init(out, place->settings, mcpu_buf_text(&place->within), NULL),
@@ -122,7 +122,7 @@ static void visit(void *user, const char *path, int os_error)
     visitor *v = user;
     mcpu_buf bytes = {0};
     mcpl_file_settings applied;
-    mcpl_place place;
+    mcpl_project_place place;
 
     if (is_settings_file(path) && !os_error) {
         mcpl_check_settings(v->session, path, NULL);
@@ -141,7 +141,7 @@ static void visit(void *user, const char *path, int os_error)
                            v->content ? *v->content : mcpu_buf_text(&bytes), has_sound_settings});
     }
     mcpl_file_settings_dispose(&applied);
-    mcpl_place_dispose(&place);
+    mcpl_project_place_dispose(&place);
     mcpu_buf_dispose(&bytes);
 }
 
@@ -153,8 +153,8 @@ static bool is_named_by_settings(void *user, const char *path)
     mcpu_buf scratch = {0};
 
     if (!v->place.absolute.data || !mcpu_same(folder, mcpu_buf_text(&v->folder))) {
-        mcpl_place_dispose(&v->place);
-        mcpl_find_place(&v->place, v->session, path);
+        mcpl_project_place_dispose(&v->place);
+        mcpl_find_project_place(&v->place, v->session, path);
         mcpu_truncate(&v->folder, 0);
         mcpu_put(&v->folder, folder);
     }
@@ -186,7 +186,7 @@ mcpl_file_counts mcpl_session_visit(mcpl_session *session, const char *path,
     } else {
         visit(&v, path, 0);
     }
-    mcpl_place_dispose(&v.place);
+    mcpl_project_place_dispose(&v.place);
     mcpu_buf_dispose(&v.folder);
     return v.counts;
 }

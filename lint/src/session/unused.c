@@ -42,8 +42,8 @@ static mcps_str only_file_of(const mcps_value *entry)
     return mcpu_has_any(glob, "*?[") ? mcps_cstr("") : glob;
 }
 
-bool mcpl_note_usage(mcpl_usage *usage, const mcpl_place *place, const mcpl_file_settings *applied,
-                     const mcpl_report *report)
+bool mcpl_note_usage(mcpl_usage *usage, const mcpl_project_place *place,
+                     const mcpl_file_settings *applied, const mcpl_report *report)
 {
     bool has_memory = true;
 
@@ -195,10 +195,10 @@ static void survey_baseline(survey *s, const mcpl_baseline *baseline)
 static void tell(mcpl_session *session, mcpl_report *report)
 {
     mcpl_file_settings applied;
-    mcpl_place place;
+    mcpl_project_place place;
     size_t kept = 0;
 
-    mcpl_find_place(&place, session, report->file);
+    mcpl_find_project_place(&place, session, report->file);
     mcpl_session_note(
         session,
         mcpl_file_settings_init(&applied, place.settings, mcpu_buf_text(&place.within), NULL),
@@ -210,7 +210,7 @@ static void tell(mcpl_session *session, mcpl_report *report)
     session->observer.on_checked(session->observer.user,
                                  &(mcpl_checked){report, .has_sound_settings = true});
     mcpl_file_settings_dispose(&applied);
-    mcpl_place_dispose(&place);
+    mcpl_project_place_dispose(&place);
 }
 
 static void survey_file(mcpl_session *session, mcpl_project_file file, bool is_settings)

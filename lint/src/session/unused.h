@@ -13,8 +13,8 @@ typedef struct mcpl_usage {
 void mcpl_usage_dispose(mcpl_usage *usage);
 
 /* These two return false without memory. */
-bool mcpl_note_usage(mcpl_usage *usage, const mcpl_place *place, const mcpl_file_settings *applied,
-                     const mcpl_report *report);
+bool mcpl_note_usage(mcpl_usage *usage, const mcpl_project_place *place,
+                     const mcpl_file_settings *applied, const mcpl_report *report);
 bool mcpl_note_walk(mcpl_usage *usage, const mcpl_files *files, const char *directory);
 
 /* Gives the observer a report for each settings file and baseline that has such entries. An entry
