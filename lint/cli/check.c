@@ -3,6 +3,7 @@
 
 #include "fix/fix.h"
 #include "platform/git.h"
+#include "session/user_files.h"
 #include <stdio.h>
 
 /* In the order of the choices of --format. */
@@ -18,6 +19,7 @@ typedef struct checker {
     bool hides_notes;
     cli_recorder recorder; /* its path is NULL unless a baseline is being written */
     mcpl_json_list list;
+    size_t user_files;
 } checker;
 
 static void raise_for(checker *k, const mcpl_report *report)
@@ -195,6 +197,43 @@ static void report_unused(checker *k)
         mcpl_report_unused(&k->session);
 }
 
+static void check_user_file(void *user, const char *path, const mcps__dialect *dialect,
+                            int os_error)
+{
+    checker *k = user;
+    const mcps__dialect *chosen = k->session.linter.dialect;
+
+    if (!dialect) {
+        on_problem(k, &(mcpl_problem){path, os_error});
+        return;
+    }
+    k->user_files++;
+    k->session.linter.dialect = dialect;
+
+    mcpl_file_counts counts = mcpl_session_visit(&k->session, path, NULL);
+    k->session.linter.dialect = chosen;
+    flush_lines(k);
+    if (counts.excluded)
+        cli_say(k->c, CLI_CLEAN, "mcp-lint: skipped %s: " MCPL_SETTINGS_NAME " excludes it", path);
+    else if (counts.checked)
+        cli_say(k->c, CLI_CLEAN, "mcp-lint: checked %s (%s)", path, dialect->client);
+}
+
+static void check_user(checker *k)
+{
+    mcpl_machine machine = mcpl_this_machine();
+    mcps_str home = mcpl_home_of(&machine);
+
+    if (mcpl_find_user_files(&machine, k->session.linter.dialect, check_user_file, k) != MCPS_OK)
+        cli_say_failure(k->c, CLI_CANNOT_RUN, "--user", MCPS_ERR_NOMEM, NULL);
+    else if (!home.size)
+        cli_say(k->c, k->user_files ? CLI_CLEAN : CLI_CANNOT_RUN,
+                "mcp-lint: cannot search the home folder: %s is not set",
+                mcpl_is_on_windows() ? "USERPROFILE" : "HOME");
+    else if (!k->user_files)
+        cli_say(k->c, CLI_CLEAN, "mcp-lint: found no client's config under %.*s", MCPU_SHOW(home));
+}
+
 static void open_output(checker *k)
 {
     k->c->escaper.writes_commands = k->format == GITHUB;
@@ -232,6 +271,8 @@ static void read_options(checker *k)
     if (cli_value(c, "--write-baseline") &&
         (k->fixes || k->previews || k->format != TEXT || cli_value(c, "--baseline")))
         cli_usage_error(c, "--write-baseline takes no --baseline, --fix, --diff or --format");
+    else if (!cli_operand(c, 0) && !cli_value(c, "--user"))
+        cli_usage_error(c, "no FILE was given");
     else if (k->fixes && k->previews)
         cli_usage_error(c, "--fix and --diff exclude each other");
     else if (k->previews && k->format != TEXT)
@@ -254,6 +295,8 @@ void cli_check(cli *c)
         (!baseline || cli_start_recording(c, &k.recorder, baseline))) {
         k.session.records_baseline = baseline != NULL;
         open_output(&k);
+        if (cli_value(c, "--user"))
+            check_user(&k);
         for (size_t i = 0; cli_operand(c, i); i++)
             check_operand(&k, cli_operand(c, i));
         if (baseline) {

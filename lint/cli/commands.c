@@ -16,14 +16,15 @@ static const mcpu_option check_options[] = {
     {"--fix", NULL, "make the edits that have one right answer, and report what is left"},
     {"--diff", NULL, "show those edits, with secrets masked, and write nothing"},
     {"--skip-ignored", NULL, "under a DIR, leave out what git ignores"},
+    {"--user", NULL, "check this user's own configs, of every client"},
     {0},
 };
 
 static const mcpu_command check = {
     "",
     cli_check,
-    "FILE|DIR...",
-    1,
+    "FILE|DIR...\n--user",
+    0,
     SIZE_MAX,
     .description = "Finds the mistakes in MCP clients' configs and in dumps, which are captured "
                    "tools/list results. A DIR stands for the configs under it, and - for standard "

@@ -50,6 +50,7 @@ function programFunctions(memory) {
 
   return {
     is_windows: () => process.platform === 'win32',
+    is_macos: () => process.platform === 'darwin',
     can_show_colour: () => isatty(1) && process.platform !== 'win32',
     random: () => Math.random() * 2 ** 32,
     getenv(address) {

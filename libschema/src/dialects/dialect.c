@@ -133,3 +133,16 @@ bool mcps__read_boolish(const mcps_value *value, bool *out)
     return (mcps__is_kind(value, MCPS_BOOLEAN) || mcps__is_string(value)) &&
            (*out || mcpu_in_nocase(text, "false 0 no off"));
 }
+
+uint64_t mcps__fields_named(mcps_str name)
+{
+    const mcps__dialect *dialect;
+    uint64_t fields = 0;
+
+    for (size_t i = 0; (dialect = mcps__table_at(i)) != NULL; i++) {
+        const mcps__key *key = mcps__key_named(dialect->keys, name);
+
+        fields |= key ? MCPS__FIELD_BIT(key->field) : 0;
+    }
+    return fields;
+}

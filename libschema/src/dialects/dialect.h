@@ -157,6 +157,26 @@ typedef struct mcps__location {
     const char *sign;
 } mcps__location;
 
+enum { MCPS__LINUX = 1 << 0, MCPS__MACOS = 1 << 1, MCPS__WINDOWS = 1 << 2 };
+
+/* Where a client keeps a user's own config. A pattern starts with `~`, with `$NAME`, or with `@`
+ * for the system's folder of programs' settings, and its other names may have a `*`. Of several
+ * with `|` between them, the first whose variable is set counts. Tables end with an empty row. */
+typedef struct mcps__user_place {
+    const char *patterns;
+    unsigned systems; /* 0 for all */
+    const char *sign; /* the file is this client's only if it holds this text */
+} mcps__user_place;
+
+/* A setting with no field of its own that approves servers' calls in advance. Lists have spaces
+ * between their globs, and tables end with an empty row. */
+typedef struct mcps__grant {
+    const char *path;   /* globs for keys, with `/` between them; `*` also takes a list's items */
+    const char *values; /* those that approve */
+    const char *others; /* keys or values that stand for the client's own tools */
+    bool is_in_entry;   /* otherwise the path starts at the root */
+} mcps__grant;
+
 /* How well a file's content matches a dialect. The highest claim wins; in a tie, the first
  * listed. */
 typedef enum mcps__claim {
@@ -180,6 +200,7 @@ typedef struct mcps__dialect {
     /* Which files are its own. */
     const char *file; /* where such a file usually is */
     const mcps__location *places;
+    const mcps__user_place *user_places;
     const char *project_folders; /* in a project's root, for its files; separated by spaces */
     mcps__claim (*claim)(struct mcps__sample *sample); /* by content; may be NULL */
     bool is_default;    /* for a file in its syntax that cannot be decoded */
@@ -221,6 +242,7 @@ typedef struct mcps__dialect {
     const char *defaults;         /* those that are known, as in "timeout=300 oauth.timeout=300" */
     mcps__variable_syntax variables;
     mcps__filter_rules filters;
+    const mcps__grant *grants;
 
     /* By mcps_transport: the words for it under the key of MCPS_FIELD_TRANSPORT, with the one to
      * write first. NULL where no word is written. */
@@ -280,6 +302,9 @@ const mcps__dialect *mcps__table_at(size_t index);
 const mcps__dialect *mcps__default_dialect(mcps__syntax syntax);
 const mcps__dialect *mcps__dialect_named(const char *name);
 const mcps__key *mcps__key_named(const mcps__key *keys, mcps_str name);
+
+/* MCPS__FIELD_BIT() of each meaning that some client gives to this key of an entry. */
+uint64_t mcps__fields_named(mcps_str name);
 
 /* The key to write for a field, or NULL. `*section`, if asked for, is the key that it lies under,
  * or NULL. */

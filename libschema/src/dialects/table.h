@@ -69,6 +69,17 @@
 #define NO_SSE (STDIO_ALONE | 1U << MCPS_TRANSPORT_HTTP)
 #define ALL_TRANSPORTS (NO_SSE | 1U << MCPS_TRANSPORT_SSE)
 
+#define UNIX (MCPS__LINUX | MCPS__MACOS)
+
+/* The rows for a file in the `User` folder of the editors that a glob names, and of their servers.
+ */
+#define IN_EDITORS(editors, file)                                                                  \
+    {"@/" editors "/User/" file}, {"~/.vscode-server*/data/User/" file},                           \
+        {"$VSCODE_PORTABLE/user-data/User/" file},                                                 \
+    {                                                                                              \
+        "$XDG_DATA_HOME/code-server/User/" file                                                    \
+    }
+
 #define SHELL_FORMS (MCPS__FORM_BRACED | MCPS__FORM_DEFAULT | MCPS__FORM_BARE)
 #define STAYS "the reference as literal text"
 #define VANISHES "nothing in its place"

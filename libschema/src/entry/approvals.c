@@ -24,6 +24,19 @@ static bool read_switch(const mcps_value *value, bool *out)
     return mcpu_in(mcps_text(value), "0 1") || mcps__read_boolish(value, out);
 }
 
+bool mcps__approves_in_advance(uint64_t fields, const mcps_value *value)
+{
+    bool is_on = false;
+    bool is_switch = read_switch(value, &is_on);
+
+    return ((fields & MCPS__FIELD_BIT(MCPS_FIELD_APPROVE_ALL)) && is_switch && is_on) ||
+           ((fields & MCPS__FIELD_BIT(MCPS_FIELD_APPROVED_TOOLS)) &&
+            (is_switch ? is_on : mcps__is_truthy(value))) ||
+           ((fields & MCPS__FIELD_BIT(MCPS_FIELD_TRUST)) && mcps__says(value, "full")) ||
+           ((fields & MCPS__FIELD_BIT(MCPS_FIELD_APPROVAL_MODE)) &&
+            approval_of_mode(value) == MCPS__APPROVAL_NEVER);
+}
+
 /* `trust` is a word to some clients and a boolean to others. Where a client has no such key it can
  * only restrict, so both are honoured there. */
 static void read_trust(mcps_tool_policy *policy)

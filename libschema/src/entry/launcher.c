@@ -8,7 +8,9 @@ enum { DEEPEST = 16, LONGEST_COMMAND = 4096 };
 typedef struct walker {
     mcps__launch_fn *visit;
     void *user;
+    bool guesses;
     size_t depth;
+    bool has_given_up;
 } walker;
 
 mcps_str mcps__program_name(mcps_str command)
@@ -143,14 +145,70 @@ static void run_package(walker *w, const mcps__launch *outer)
     run(w, &launch);
 }
 
+static bool is_launchers_name(mcps_str word)
+{
+    mcps_str name = name_of(word);
+    const mcps__launcher *row;
+
+    for (size_t i = 0; (row = mcps__launcher_at(i)) != NULL; i++)
+        if (mcpu_in_nocase(name, row->programs))
+            return true;
+    return false;
+}
+
+/* Follows the first launcher that fetches, connects or runs a script, as in `timeout 9 npx demo`,
+ * `--stdio "npx demo"` or `(npx demo)`. */
+static void run_guessed(walker *w, const mcps__launch *outer)
+{
+    mcps__words rest = outer->start;
+    mcps__word word = outer->program;
+    size_t tries = 0;
+
+    if (!mcpu_has(word.text, "(") && !mcps__next_word(&rest, &word))
+        return;
+    do {
+        word.text = mcpu_from(word.text, mcpu_span(word.text, "$(`"));
+        if (!is_launchers_name(mcpu_before(word.text, ' ')))
+            continue;
+        w->has_given_up |= ++tries == DEEPEST;
+
+        mcps__words start = mcpu_has(word.text, " ") ? mcps__script_in(word) : rest;
+        if (mcpu_has(word.text, " ") && !mcps__next_word(&start, &word))
+            continue;
+
+        mcps__launch launch = inside(outer, word, start);
+        launch.is_guessed = true;
+        identify(&launch);
+        if (launch.launcher && mcps__is_word(launch.operand) &&
+            (launch.launcher->registry || launch.launcher->transports || launch.runs_script)) {
+            run(w, &launch);
+            return;
+        }
+    } while (tries < DEEPEST && mcps__next_word(&rest, &word));
+}
+
+static bool starts_nothing(const mcps__launch *launch)
+{
+    mcps__operand kind = launch->launcher ? launch->launcher->operand : MCPS__OPERAND_OTHER;
+
+    return !mcps__is_word(launch->operand) ||
+           (!launch->runs_script && (kind == MCPS__OPERAND_OTHER || kind >= MCPS__OPERAND_FILE));
+}
+
 static void run(walker *w, mcps__launch *launch)
 {
+    w->has_given_up |= w->depth == DEEPEST;
     if (w->depth == DEEPEST)
         return;
     identify(launch);
     w->visit(w->user, launch);
-    if (!launch->launcher || !mcps__is_word(launch->operand))
+    if (!launch->launcher || starts_nothing(launch)) {
+        w->depth++;
+        if (w->guesses)
+            run_guessed(w, launch);
+        w->depth--;
         return;
+    }
 
     mcps__operand kind = launch->launcher->operand;
     mcps__word first = launch->operand;
@@ -165,7 +223,7 @@ static void run(walker *w, mcps__launch *launch)
         run_script(w, launch, mcps__script_in(first));
     else if (kind == MCPS__OPERAND_PACKAGE)
         run_package(w, launch);
-    else if (runs_elsewhere || kind == MCPS__OPERAND_PROGRAM)
+    else
         run_words(w, launch, first, rest);
     w->depth--;
 }
@@ -180,4 +238,30 @@ void mcps__walk_launches(mcps_str command, const mcps_value *args, mcps__launch_
                            .is_server = true};
 
     run(&(walker){visit, user}, &launch);
+}
+
+/* `npx -y demo` is a command line, and `/opt/My Tools/demo` a path. */
+static bool holds_arguments(mcps_str command)
+{
+    mcps_str first = mcpu_before(command, ' ');
+
+    return first.size < command.size &&
+           (!mcpu_has_any(first, "/\\") || is_launchers_name(first) || mcpu_has(command, " -") ||
+            mcpu_has(command, " /") || !mcpu_has_any(mcpu_from(command, first.size), "/\\") ||
+            mcpu_has_any(command, "\";&|"));
+}
+
+bool mcps__walk_possible_launches(const mcps_value *line, mcps__launch_fn *visit, void *user)
+{
+    walker w = {visit, user, true};
+    mcps__launch client = {.piped_from = {"", 0}, .is_server = true};
+    mcps__words words = {line};
+    mcps__word program;
+
+    client.runs_script = words.splits = holds_arguments(mcpu_trim(mcps_text(mcps_at(line, 0))));
+    if (words.splits)
+        run_script(&w, &client, words);
+    else if (mcps__next_word(&words, &program))
+        run_words(&w, &client, program, words);
+    return !w.has_given_up;
 }

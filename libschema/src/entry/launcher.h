@@ -27,6 +27,7 @@ typedef struct mcps__launch {
     bool is_in_script;   /* a shell has read its words */
     bool runs_script;    /* it hands its operand, or what follows that, to a shell */
     bool is_server;      /* it has the client's pipes, and is no earlier step of a script */
+    bool is_guessed;     /* it is only named among the arguments of `outer` */
 } mcps__launch;
 
 typedef void mcps__launch_fn(void *user, const mcps__launch *launch);
@@ -34,6 +35,11 @@ typedef void mcps__launch_fn(void *user, const mcps__launch *launch);
 /* Visits each launcher before what it starts. */
 void mcps__walk_launches(mcps_str command, const mcps_value *args, mcps__launch_fn *visit,
                          void *user);
+
+/* The same for an array of the program and its arguments, erring towards too many: a program with
+ * spaces is split as some clients do, and any program may start a launcher that its arguments name.
+ * False if they are nested too deeply to follow. */
+bool mcps__walk_possible_launches(const mcps_value *line, mcps__launch_fn *visit, void *user);
 
 typedef struct mcps__option {
     mcps__word word;

@@ -71,15 +71,27 @@ static const char proxy_valued[] =
     "--transport --client-id --client-secret --token-url --cwd --log-level --named-server-config"
     " --port --host --sse-port --sse-host --expose-header --allow-origin --verify-ssl";
 
+static const mcps__sources npm_sources = {
+    "registry.npmjs.org", "--registry --reg",
+    "npm_config_registry yarn_registry yarn_npm_registry_server bun_config_registry",
+    "--userconfig --globalconfig", "npm_config_userconfig npm_config_globalconfig"};
+
+static const mcps__sources pypi_sources = {
+    "pypi.org", "--index --default-index -i --index-url --extra-index-url -f --find-links",
+    "uv_index uv_default_index uv_index_url uv_extra_index_url uv_find_links pip_index_url"
+    " pip_extra_index_url pip_find_links",
+    "--with-editable --with-requirements --overrides --override --config-file --pip-args",
+    "uv_config_file uv_override pip_config_file"};
+
 #define OPERAND(kind) MCPS__OPERAND_##kind
 
 #define NPM(names)                                                                                 \
     OPERAND(PACKAGE), npm_valued,                                                                  \
-        .registry = "npm", .read_spec = mcps__read_npm_spec, .naming = (names),                    \
-        .holding = "--no --no-install --offline --before", .local = "-c --call",                   \
-        .needs_operand = true, .expands_home = true
+        .registry = "npm", .read_spec = mcps__read_npm_spec, .sources = &npm_sources,              \
+        .naming = (names), .holding = "--no --no-install --offline --before",                      \
+        .local = "-c --call", .needs_operand = true, .expands_home = true
 
-#define PYPI .registry = "PyPI", .read_spec = mcps__read_pypi_spec
+#define PYPI .registry = "PyPI", .read_spec = mcps__read_pypi_spec, .sources = &pypi_sources
 
 #define UV(kind)                                                                                   \
     OPERAND(kind), uv_valued, PYPI, .adding = "-w --with", .holding = "--offline --exclude-newer", \
@@ -121,8 +133,8 @@ static const mcps__launcher launchers[] = {
      .foreign_files = ".py"},
     {"bun", "", OPERAND(FILE), "--cwd --env-file -r --preload -e --eval", .foreign_files = ".py"},
     {"deno", "run", OPERAND(PACKAGE), "-c --config --import-map --cert --location --seed --ext",
-     .registry = "npm", .read_spec = mcps__read_deno_spec, .holding = "--cached-only --frozen",
-     .foreign_files = ".py", .needs_operand = true},
+     .registry = "npm", .read_spec = mcps__read_deno_spec, .sources = &npm_sources,
+     .holding = "--cached-only --frozen", .foreign_files = ".py", .needs_operand = true},
     {"node tsx", "", OPERAND(FILE), node_valued, .local = "-e --eval -p --print --run",
      .foreign_files = ".py .jar .exe", .refused = "-y", .needs_operand = true},
 
@@ -138,28 +150,36 @@ static const mcps__launcher launchers[] = {
 
     {"docker", "run", IMAGE, .terminal = "-t --tty"},
     {"docker", "container run", IMAGE, .terminal = "-t --tty"},
-    {"docker", "exec", DOCKER(PLACE), .terminal = "-t --tty"},
-    {"docker", "container exec", DOCKER(PLACE), .terminal = "-t --tty"},
+    {"docker", "exec", DOCKER(PLACE), .hides_image = true, .terminal = "-t --tty"},
+    {"docker", "container exec", DOCKER(PLACE), .hides_image = true, .terminal = "-t --tty"},
     /* Podman only warns that there is no terminal. */
     {"podman", "run", IMAGE},
-    {"podman", "exec", DOCKER(PLACE)},
-    {"docker podman", "compose run", CONTAINER(PLACE, compose_valued)},
-    {"docker podman", "compose exec", CONTAINER(PLACE, compose_valued)},
-    {"docker podman", "compose up", OPERAND(OTHER), compose_valued, .never_speaks_stdio = true},
+    {"podman", "container run", IMAGE},
+    {"nerdctl finch", "run", IMAGE},
+    {"podman", "exec", DOCKER(PLACE), .hides_image = true},
+    {"docker-compose podman-compose", "", OPERAND(OTHER), compose_valued, .hides_image = true},
+    {"docker podman", "compose run", CONTAINER(PLACE, compose_valued), .hides_image = true},
+    {"docker podman", "compose exec", CONTAINER(PLACE, compose_valued), .hides_image = true},
+    {"docker podman", "compose up", OPERAND(OTHER), compose_valued, .never_speaks_stdio = true,
+     .hides_image = true},
+    {"docker podman", "start", OPERAND(OTHER), .hides_image = true},
+    {"docker", "mcp", OPERAND(OTHER), .hides_image = true},
 
     {"sh bash zsh dash ksh fish", "", OPERAND(FILE), "-o -O --rcfile --init-file",
-     .takes_clusters = true, .scripting = "-c", .needs_operand = true},
+     .takes_clusters = true, .scripting = "-c", .is_wrapper = true, .needs_operand = true},
     {"cmd", "", OPERAND(PROGRAM), .takes_slashes = true, .ignores_case = true,
-     .scripting = "/c /k /r", .joins = true},
+     .scripting = "/c /k /r", .is_wrapper = true, .joins = true},
     {"powershell pwsh", "", OPERAND(FILE),
      "-ExecutionPolicy -ex -ep -WorkingDirectory -wd -InputFormat -OutputFormat -WindowStyle -w"
      " -ConfigurationName -SettingsFile -EncodedCommand -e -ec",
-     .ignores_case = true, .scripting = "-Command -c", .joins = true, .expands_home = true},
-    {"env", "", OPERAND(PROGRAM), "-u --unset -C --chdir", .scripting = "-S --split-string"},
-    {"exec nohup call sudo", "", OPERAND(PROGRAM), "-u --user -g --group"},
-    {"wsl", "", OPERAND(PROGRAM), "-d --distribution --distribution-id -u --user --cd --shell-type",
-     .joins = true, .direct = "-e --exec", .passing_variable = "WSLENV", .own_variables = "WSL",
+     .ignores_case = true, .scripting = "-Command -c", .is_wrapper = true, .joins = true,
      .expands_home = true},
+    {"env", "", OPERAND(PROGRAM), "-u --unset -C --chdir", .scripting = "-S --split-string",
+     .is_wrapper = true},
+    {"exec nohup call sudo", "", OPERAND(PROGRAM), "-u --user -g --group", .is_wrapper = true},
+    {"wsl", "", OPERAND(PROGRAM), "-d --distribution --distribution-id -u --user --cd --shell-type",
+     .joins = true, .direct = "-e --exec", .is_wrapper = true, .passing_variable = "WSLENV",
+     .own_variables = "WSL", .expands_home = true},
     {"ssh", "", OPERAND(PLACE), "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w",
      .takes_clusters = true, .joins = true, .closing_input = "-n -N -f", .passing = "-o",
      .passing_all = "-F", .own_variables = "SSH LC_ LANG KRB5 DISPLAY", .needs_operand = true,
@@ -170,6 +190,8 @@ static const mcps__launcher launchers[] = {
     {"mcp-proxy", "", OPERAND(OTHER), .only_from = "npm", .never_speaks_stdio = true},
     {"mcp-proxy", "", OPERAND(ADDRESS), proxy_valued, "-H --headers -e --env --named-server",
      .reads_past_operand = true, .transports = "sse streamablehttp"},
+    {"supergateway", "", OPERAND(OTHER), "--sse --streamableHttp --stdio --header --oauth2Bearer",
+     .reads_past_operand = true, .reaching = "--sse --streamableHttp"},
 };
 
 const mcps__launcher *mcps__launcher_at(size_t index)

@@ -17,6 +17,15 @@ typedef enum mcps__operand {
     MCPS__OPERAND_ADDRESS
 } mcps__operand;
 
+/* How a registry's launchers are told to fetch from elsewhere. */
+typedef struct mcps__sources {
+    const char *host;    /* of the registry itself */
+    const char *options; /* these two take another registry's address */
+    const char *variables;
+    const char *hiding; /* these two bring in packages or registries that a file names */
+    const char *hiding_variables;
+} mcps__sources;
+
 /* Each list has names with spaces between them, and may be NULL. */
 typedef struct mcps__launcher {
     const char *programs;
@@ -39,11 +48,15 @@ typedef struct mcps__launcher {
     const char *holding;   /* with one of these no newer version is fetched */
     const char *local;     /* with one of these the operand is no package, or no file */
     const char *only_from; /* the row is for this registry's package of that name */
+    const mcps__sources *sources;
+    bool hides_image;     /* it uses a container whose image is named elsewhere */
+    const char *reaching; /* options that take a server's address */
 
     /* Where a shell reads the rest. */
     const char *scripting; /* options that make a script of the operand; NULL if none is needed */
     bool joins;            /* the script is all the remaining words */
     const char *direct;    /* options that keep the shell out */
+    bool is_wrapper;       /* it only starts what it is given */
 
     /* What the linter needs to know. */
     const char *opening_input; /* without one of these the server has no standard input */

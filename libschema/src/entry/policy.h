@@ -65,6 +65,9 @@ bool mcps__says(const mcps_value *value, const char *word);
 /* True if the include list is in force, and its client then passes over the exclude list. */
 bool mcps__ignores_exclude(const mcps_tool_policy *policy);
 
+/* True if a value of one of these fields, given as bits, lets a call run without asking. */
+bool mcps__approves_in_advance(uint64_t fields, const mcps_value *value);
+
 void mcps__read_filters(mcps_tool_policy *policy);
 void mcps__read_approvals(mcps_tool_policy *policy);
 

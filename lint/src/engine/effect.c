@@ -76,6 +76,8 @@ mcpl_severity mcpl_severity_of(const mcpl_diagnostic *finding)
     /* A refused file takes the other servers with it, and a secret is one wherever it stands. */
     bool always_matters = finding->effect == MCPS__FILE_REFUSED || finding->effect == MCPS__UNSAFE;
 
+    if (finding->rule->is_binding)
+        return finding->rule->severity;
     if (severity == MCPL_NOTE || finding->evidence == MCPS__UNCONFIRMED ||
         (finding->is_dormant && !always_matters))
         return MCPL_NOTE;

@@ -23,6 +23,7 @@ typedef struct mcpl_rule {
     bool needs_machine; /* it is reported only under --check-env */
     /* For a rule on security, its score on GitHub: from 4.0 medium, 7.0 high, 9.0 critical. */
     const char *security_severity;
+    bool is_binding; /* it enforces a policy, so nothing in the file lowers its severity */
 } mcpl_rule;
 
 const char *mcpl_severity_name(mcpl_severity severity);
@@ -114,6 +115,18 @@ typedef struct mcpl_linter {
     const mcpu_buf *policies;
     bool hashes_values; /* for a baseline */
 } mcpl_linter;
+
+/* Whether the last policy that sets a switch has it on. */
+static inline bool mcpl_policy_says(const mcpl_linter *linter, const char *key)
+{
+    for (size_t i = linter->policies ? MCPU_LENGTH(linter->policies, mcps__ref) : 0; i > 0; i--) {
+        const mcps_value *value = mcps_get(MCPU_ITEMS(linter->policies, mcps__ref)[i - 1], key);
+
+        if (value)
+            return mcps_is_true(value);
+    }
+    return false;
+}
 
 void mcpl_report_dispose(mcpl_report *report);
 

@@ -15,6 +15,9 @@ const char *const *mcpl_start_program(int argc, char **argv);
 /* Decides how paths are written and how programs are found. WebAssembly learns it from its host. */
 bool mcpl_is_on_windows(void);
 
+/* Decides where clients keep a user's files. */
+bool mcpl_is_on_macos(void);
+
 /* These four return 0 or an errno value. */
 
 /* Reads a file, or standard input for "-". Stops soon after `limit` bytes, so that the reader sees

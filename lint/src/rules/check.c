@@ -9,6 +9,7 @@
 #include "rules/config/rules.h"
 #include "rules/dump/dump_lint.h"
 #include "rules/launch/rules.h"
+#include "rules/policy/rules.h"
 #include "rules/trial.h"
 
 /* No client reads a value this far below an entry. */
@@ -21,6 +22,7 @@ static const mcpl_family *const families[] = {
     &mcpl_bridge_rules,    &mcpl_danger_rules,   &mcpl_pin_rules,         &mcpl_url_rules,
     &mcpl_http_rules,      &mcpl_filter_rules,   &mcpl_variable_rules,    &mcpl_reference_rules,
     &mcpl_text_rules,      &mcpl_secret_rules,   &mcpl_portability_rules, &mcpl_machine_rules,
+    &mcpl_policy_rules,    &mcpl_approval_rules,
 };
 
 const mcpl_rule *mcpl_rule_at(size_t index)
@@ -299,6 +301,8 @@ mcps_status mcpl_lint(mcpl_report *out, mcpl_linter *linter, const char *path, m
         mcpl_report_not_checked(&run, NULL);
     else
         status = mcpl_lint_dump(&run, bytes);
+    if (dialect && !run.config && mcpl_report_count(out))
+        mcpl_check_unread_config(&run);
     mcpl_settle(&run, run.doc ? run.doc->text : mcps_cstr(""));
     if (dialect && out->source) {
         out->mask = mcpl_mask(&run);

@@ -4,6 +4,7 @@
 
 #include "engine/run.h"
 #include "settings/checks.h"
+#include "settings/policy_keys.h"
 #include "settings/review.h"
 #include "util/suggest.h"
 
@@ -96,6 +97,7 @@ static void check_shared(mcpl_run *run, const mcps_value *mapping)
     mcpl_check_each(run, mcps_get(mapping, "platforms"), check_platform);
     mcpl_check_each(run, mcps_get(mapping, "exclude"), check_path_glob);
     mcpl_check_each(run, mcps_get(mapping, "ignore"), check_ignore);
+    mcpl_check_policy(run, mcps_get(mapping, "policy"));
 }
 
 static void check_override(mcpl_run *run, const mcps_value *entry)

@@ -27,6 +27,18 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.aws/amazonq/mcp.json"},
+    {"~/.aws/amazonq/default.json", .sign = "\"mcpServers\""},
+    {"~/.aws/amazonq/*agents/*.json", .sign = "\"mcpServers\""},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"allowedTools/*", "@* [*]", "@builtin*"},
+    {0},
+};
+
 const mcps__dialect mcps__amazon_q = {
     .name = "amazon-q",
     .client = "Amazon Q",
@@ -34,6 +46,8 @@ const mcps__dialect mcps__amazon_q = {
     .keys = server,
     .file = ".amazonq/mcp.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .project_folders = ".amazonq",
     .refuses_bom = true,

@@ -64,12 +64,30 @@ static mcps__claim claim(mcps__sample *sample)
     .transports = ALL_TRANSPORTS, .untyped_url = MCPS__UNTYPED_INVALID, .other_schemes = "ws wss", \
     .keeps_tilde = IN_PATHS, .on_invalid = LOSES("skips the server")
 
+static const mcps__user_place user_places[] = {
+    {"$CLAUDE_CONFIG_DIR/.claude.json|~/.claude.json"},
+    {"$CLAUDE_CONFIG_DIR/settings.json|~/.claude/settings.json"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"tools/*/permission_policy", "always_allow", .is_in_entry = true},
+    {"permissions/allow/*", "mcp__*"},
+    {"permissions/defaultMode", "bypassPermissions"},
+    {"enableAllProjectMcpServers", "true"},
+    {"projects/*/allowedTools/*", "mcp__*"},
+    {"projects/*/enableAllProjectMcpServers", "true"},
+    {0},
+};
+
 const mcps__dialect mcps__claude_code = {
     .name = "claude-code",
     CLAUDE_CODE,
     .evidence = MCPS__OBSERVED,
     .file = ".mcp.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .claim = claim,
     .takes_empty_file = true,
     .projects_key = "projects",
@@ -91,6 +109,7 @@ const mcps__dialect mcps__claude_plugin = {
     CLAUDE_CODE,
     .file = ".mcp.json",
     .places = plugin_places,
+    .grants = grants,
     .takes_flat_servers = true,
     .section_may_be_paths = true,
     .variables = {VARIABLES,

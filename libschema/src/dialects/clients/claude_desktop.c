@@ -10,6 +10,13 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"@/Claude/claude_desktop_config.json"},
+    {"$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json",
+     MCPS__WINDOWS},
+    {0},
+};
+
 const mcps__dialect mcps__claude_desktop = {
     .name = "claude-desktop",
     .client = "Claude Desktop",
@@ -17,6 +24,7 @@ const mcps__dialect mcps__claude_desktop = {
     .keys = server,
     .file = "claude_desktop_config.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .shares_file = true,
     .faults_unconfirmed = true,

@@ -48,6 +48,14 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"$CLINE_MCP_SETTINGS_PATH|$CLINE_DATA_DIR/settings/cline_mcp_settings.json|"
+     "$CLINE_DIR/data/settings/cline_mcp_settings.json|"
+     "~/.cline/data/settings/cline_mcp_settings.json"},
+    IN_EDITORS("*", "globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json"),
+    {0},
+};
+
 const mcps__dialect mcps__cline = {
     .name = "cline",
     .client = "Cline",
@@ -55,6 +63,7 @@ const mcps__dialect mcps__cline = {
     .keys = server,
     .file = "cline_mcp_settings.json",
     .places = places,
+    .user_places = user_places,
     .project_folders = ".cline",
     .syntax = MCPS__SYNTAX_JSON,
     .transport_words = {"stdio", "streamableHttp", "sse"},

@@ -70,6 +70,19 @@ static mcps__claim claim(mcps__sample *sample)
                : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$CODEX_HOME/config.toml|~/.codex/config.toml"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"approval_policy", "never"},
+    {"profiles/*/approval_policy", "never"},
+    {"plugins/*/mcp_servers/*/default_tools_approval_mode", "approve"},
+    {"plugins/*/mcp_servers/*/tools/*/approval_mode", "approve"},
+    {0},
+};
+
 const mcps__dialect mcps__codex = {
     .name = "codex",
     .client = "Codex",
@@ -78,6 +91,8 @@ const mcps__dialect mcps__codex = {
     .evidence = MCPS__OBSERVED,
     .file = ".codex/config.toml",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .project_folders = ".codex",
     .is_default = true,
     .claim = claim,

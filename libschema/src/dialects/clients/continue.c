@@ -12,6 +12,11 @@ static const mcps__location json_places[] = {
     {0},
 };
 
+static const mcps__user_place json_user_places[] = {
+    {"$CONTINUE_GLOBAL_DIR/mcpServers/*.json|~/.continue/mcpServers/*.json"},
+    {0},
+};
+
 const mcps__dialect mcps__continue_json = {
     .name = "continue-json",
     .client = "Continue",
@@ -19,6 +24,7 @@ const mcps__dialect mcps__continue_json = {
     .keys = json_server,
     .file = ".continue/mcpServers/mcp.json",
     .places = json_places,
+    .user_places = json_user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .read_flags = JSONC,
     .takes_bare_server = true,
@@ -92,6 +98,13 @@ static mcps__claim claim(mcps__sample *sample)
     return fits ? MCPS__ALMOST_SURELY : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$CONTINUE_GLOBAL_DIR/config.yaml|~/.continue/config.yaml"},
+    {"$CONTINUE_GLOBAL_DIR/mcpServers/*.yaml|~/.continue/mcpServers/*.yaml"},
+    {"$CONTINUE_GLOBAL_DIR/mcpServers/*.yml|~/.continue/mcpServers/*.yml"},
+    {0},
+};
+
 const mcps__dialect mcps__continue = {
     .name = "continue",
     .client = "Continue",
@@ -99,6 +112,7 @@ const mcps__dialect mcps__continue = {
     .keys = server,
     .file = ".continue/config.yaml",
     .places = places,
+    .user_places = user_places,
     .project_folders = ".continue .continue/mcpServers",
     .claim = claim,
     .syntax = MCPS__SYNTAX_YAML_1_2,

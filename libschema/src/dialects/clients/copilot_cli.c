@@ -39,6 +39,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"$COPILOT_HOME/mcp-config.json|~/.copilot/mcp-config.json"},
+    {0},
+};
+
 const mcps__dialect mcps__copilot_cli = {
     .name = "copilot-cli",
     .client = "Copilot CLI",
@@ -46,6 +51,7 @@ const mcps__dialect mcps__copilot_cli = {
     .keys = server,
     .file = ".copilot/mcp-config.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .evidence = MCPS__OBSERVED,
     .project_folders = ".github",

@@ -22,6 +22,12 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"$XDG_CONFIG_HOME/github-copilot/intellij/mcp.json", UNIX},
+    {"$LOCALAPPDATA/github-copilot/intellij/mcp.json", MCPS__WINDOWS},
+    {0},
+};
+
 const mcps__dialect mcps__copilot_jetbrains = {
     .name = "copilot-jetbrains",
     .client = "Copilot for JetBrains",
@@ -29,6 +35,7 @@ const mcps__dialect mcps__copilot_jetbrains = {
     .keys = server,
     .file = ".config/github-copilot/intellij/mcp.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .evidence = MCPS__REPORTED,
     .read_flags = MCPS_READ_COMMENTS,

@@ -26,6 +26,18 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"$CRUSH_GLOBAL_CONFIG/crush.json|$XDG_CONFIG_HOME/crush/crush.json"},
+    {"$CRUSH_GLOBAL_DATA/crush.json|$XDG_DATA_HOME/crush/crush.json", UNIX},
+    {"$CRUSH_GLOBAL_DATA/crush.json|$LOCALAPPDATA/crush/crush.json", MCPS__WINDOWS},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"permissions/allowed_tools/*", "mcp_*"},
+    {0},
+};
+
 const mcps__dialect mcps__crush = {
     .name = "crush",
     .client = "Crush",
@@ -33,6 +45,8 @@ const mcps__dialect mcps__crush = {
     .keys = server,
     .file = "crush.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .refuses_bom = true,
     .shares_file = true,

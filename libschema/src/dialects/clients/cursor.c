@@ -28,6 +28,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.cursor/mcp.json"},
+    {0},
+};
+
 const mcps__dialect mcps__cursor = {
     .name = "cursor",
     .client = "Cursor",
@@ -35,6 +40,7 @@ const mcps__dialect mcps__cursor = {
     .keys = server,
     .file = ".cursor/mcp.json",
     .places = places,
+    .user_places = user_places,
     .project_folders = ".cursor",
     .syntax = MCPS__SYNTAX_JSON,
     .comments_unconfirmed = true,

@@ -30,6 +30,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.factory/mcp.json"},
+    {0},
+};
+
 const mcps__dialect mcps__factory = {
     .name = "factory",
     .client = "Factory",
@@ -37,6 +42,7 @@ const mcps__dialect mcps__factory = {
     .keys = server,
     .file = ".factory/mcp.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .project_folders = ".factory",
     .transport_words = {"stdio", "http", "sse"},

@@ -56,12 +56,25 @@ static const mcps__location places[] = {
     .transports = ALL_TRANSPORTS, .untyped_url = MCPS__UNTYPED_DETECTED, .keeps_tilde = IN_PATHS,  \
     .on_incomplete = LOSES(NULL), .on_unquoted = LOSES(NULL)
 
+static const mcps__user_place user_places[] = {
+    {"$GEMINI_CLI_HOME/.gemini/settings.json|~/.gemini/settings.json"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"tools/allowed/*", "mcp_* *__*"},
+    {"allowedTools/*", "mcp_* *__*"},
+    {0},
+};
+
 const mcps__dialect mcps__gemini = {
     .name = "gemini",
     GEMINI,
     .evidence = MCPS__OBSERVED,
     .file = ".gemini/settings.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .project_folders = ".gemini",
     .read_flags = MCPS_READ_COMMENTS,
     .off_list = "mcp.excluded",
@@ -83,11 +96,18 @@ static const mcps__location extension_places[] = {
     {0},
 };
 
+static const mcps__user_place extension_user_places[] = {
+    {"$GEMINI_CLI_HOME/.gemini/extensions/*/gemini-extension.json|"
+     "~/.gemini/extensions/*/gemini-extension.json"},
+    {0},
+};
+
 const mcps__dialect mcps__gemini_extension = {
     .name = "gemini-extension",
     GEMINI,
     .file = "gemini-extension.json",
     .places = extension_places,
+    .user_places = extension_user_places,
     .variables = {SHELL_FORMS | MCPS__FORM_EDITOR, 0, 0, "${", "}", STAYS,
                   .built_in = "extensionPath workspacePath"},
     .on_invalid = IGNORES(NULL),

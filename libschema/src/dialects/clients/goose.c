@@ -51,6 +51,17 @@ static mcps__claim claim(mcps__sample *sample)
     return fits ? MCPS__PROBABLY : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$GOOSE_PATH_ROOT/config/config.yaml|$XDG_CONFIG_HOME/goose/config.yaml", UNIX},
+    {"$GOOSE_PATH_ROOT/config/config.yaml|@/Block/goose/config/config.yaml", MCPS__WINDOWS},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"GOOSE_MODE", "auto"},
+    {0},
+};
+
 const mcps__dialect mcps__goose = {
     .name = "goose",
     .client = "Goose",
@@ -58,6 +69,8 @@ const mcps__dialect mcps__goose = {
     .keys = server,
     .file = ".config/goose/config.yaml",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .claim = claim,
     .syntax = MCPS__SYNTAX_YAML_1_2,
     .shares_file = true,

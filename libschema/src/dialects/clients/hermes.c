@@ -177,6 +177,15 @@ static mcps__claim claim(mcps__sample *sample)
     return mcps_get(root, "mcp_servers") ? MCPS__SURELY : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$HERMES_HOME/config.yaml|~/.hermes/config.yaml", UNIX},
+    {"$HERMES_HOME/config.yaml|$LOCALAPPDATA/hermes/config.yaml", MCPS__WINDOWS},
+    {"$HERMES_HOME/profiles/*/config.yaml|~/.hermes/profiles/*/config.yaml", UNIX},
+    {"$HERMES_HOME/profiles/*/config.yaml|$LOCALAPPDATA/hermes/profiles/*/config.yaml",
+     MCPS__WINDOWS},
+    {0},
+};
+
 const mcps__dialect mcps__hermes = {
     .name = "hermes",
     .client = "Hermes",
@@ -184,6 +193,7 @@ const mcps__dialect mcps__hermes = {
     .keys = server,
     .file = ".hermes/config.yaml",
     .places = places,
+    .user_places = user_places,
     .is_default = true,
     .is_presumed = true,
     .claim = claim,

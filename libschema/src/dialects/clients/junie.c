@@ -11,6 +11,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.junie/mcp/mcp.json"},
+    {0},
+};
+
 const mcps__dialect mcps__junie = {
     .name = "junie",
     .client = "Junie",
@@ -18,6 +23,7 @@ const mcps__dialect mcps__junie = {
     .keys = server,
     .file = ".junie/mcp/mcp.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .project_folders = ".junie/mcp",
     .transports = ALL_TRANSPORTS,

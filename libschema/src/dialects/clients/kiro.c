@@ -28,6 +28,19 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.kiro/settings/mcp.json"},
+    {"~/.kiro/agents/*.json"},
+    {"$KIRO_HOME/settings/mcp.json"},
+    {"$KIRO_HOME/agents/*.json"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"allowedTools/*", "@* [*]", "@builtin*"},
+    {0},
+};
+
 const mcps__dialect mcps__kiro = {
     .name = "kiro",
     .client = "Kiro",
@@ -35,6 +48,8 @@ const mcps__dialect mcps__kiro = {
     .keys = server,
     .file = ".kiro/settings/mcp.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .evidence = MCPS__REPORTED,
     .syntax = MCPS__SYNTAX_JSON,
     .project_folders = ".kiro/settings",

@@ -57,6 +57,32 @@ static mcps__claim claim(mcps__sample *sample)
                : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$XDG_CONFIG_HOME/opencode/config.json"},
+    {"$XDG_CONFIG_HOME/opencode/opencode.json"},
+    {"$XDG_CONFIG_HOME/opencode/opencode.jsonc"},
+    {"~/.opencode/opencode.json"},
+    {"~/.opencode/opencode.jsonc"},
+    {"$OPENCODE_CONFIG"},
+    {"$OPENCODE_CONFIG_DIR/opencode.json"},
+    {"$OPENCODE_CONFIG_DIR/opencode.jsonc"},
+    {0},
+};
+
+#define OWN_TOOLS                                                                                  \
+    "read edit write patch glob grep list bash task skill lsp question todoread todowrite "        \
+    "webfetch "                                                                                    \
+    "websearch codesearch external_directory doom_loop"
+
+static const mcps__grant grants[] = {
+    {"permission", "allow"},
+    {"permission/*", "allow", OWN_TOOLS},
+    {"permission/*/*", "allow", OWN_TOOLS},
+    {"agent/*/permission", "allow"},
+    {"agent/*/permission/*", "allow", OWN_TOOLS},
+    {0},
+};
+
 const mcps__dialect mcps__opencode = {
     .name = "opencode",
     .client = "opencode",
@@ -64,6 +90,8 @@ const mcps__dialect mcps__opencode = {
     .keys = server,
     .file = "opencode.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .project_folders = ".opencode",
     .claim = claim,
     .syntax = MCPS__SYNTAX_JSON,

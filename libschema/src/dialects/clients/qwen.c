@@ -41,6 +41,18 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"$QWEN_HOME/settings.json|~/.qwen/settings.json"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"tools/approvalMode", "yolo"},
+    {"tools/allowed/*", "mcp__*"},
+    {"permissions/allow/*", "mcp__*"},
+    {0},
+};
+
 const mcps__dialect mcps__qwen = {
     .name = "qwen",
     .client = "Qwen Code",
@@ -48,6 +60,8 @@ const mcps__dialect mcps__qwen = {
     .keys = server,
     .file = ".qwen/settings.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .evidence = MCPS__OBSERVED,
     .project_folders = ".qwen",

@@ -23,6 +23,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    IN_EDITORS("*", "globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"),
+    {0},
+};
+
 const mcps__dialect mcps__roo = {
     .name = "roo",
     .client = "Roo Code",
@@ -30,6 +35,7 @@ const mcps__dialect mcps__roo = {
     .keys = server,
     .file = ".roo/mcp.json",
     .places = places,
+    .user_places = user_places,
     .project_folders = ".roo",
     .syntax = MCPS__SYNTAX_JSON,
     .refuses_mixed_transports = true,

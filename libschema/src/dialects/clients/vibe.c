@@ -36,6 +36,20 @@ static mcps__claim claim(mcps__sample *sample)
                : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$VIBE_HOME/config.toml|~/.vibe/config.toml"},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"bypass_tool_permissions", "true"},
+    {"auto_approve", "true"},
+    {"default_agent", "auto-approve"},
+    {"tools/*_*/permission", "always",
+     "read_file write_file search_replace web_* ask_user_question exit_plan_mode"},
+    {0},
+};
+
 const mcps__dialect mcps__vibe = {
     .name = "vibe",
     .client = "Mistral Vibe",
@@ -43,6 +57,8 @@ const mcps__dialect mcps__vibe = {
     .keys = server,
     .file = ".vibe/config.toml",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_TOML,
     .project_folders = ".vibe",
     .claim = claim,

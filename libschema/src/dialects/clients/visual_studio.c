@@ -14,6 +14,11 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.mcp.json", MCPS__WINDOWS, "\"servers\""},
+    {0},
+};
+
 const mcps__dialect mcps__visual_studio = {
     .name = "visual-studio",
     .client = "Visual Studio",
@@ -21,6 +26,7 @@ const mcps__dialect mcps__visual_studio = {
     .keys = server,
     .file = ".vs/mcp.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .project_folders = ".vs",
     .transport_words = {"stdio", "http", "sse"},

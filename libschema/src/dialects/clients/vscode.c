@@ -113,12 +113,21 @@ static mcps__claim claim(mcps__sample *sample)
     (MCPS__FORM_ENV | MCPS__FORM_INPUT | MCPS__FORM_WORKSPACE | MCPS__FORM_EDITOR |                \
      MCPS__FORM_COMMAND)
 
+static const mcps__user_place user_places[] = {
+    IN_EDITORS("Code*", "mcp.json"),
+    IN_EDITORS("Code*", "profiles/*/mcp.json"),
+    {"@/VSCodium*/User/mcp.json"},
+    {"@/VSCodium*/User/profiles/*/mcp.json"},
+    {0},
+};
+
 const mcps__dialect mcps__vscode = {
     .name = "vscode",
     VS_CODE,
     .evidence = MCPS__OBSERVED,
     .file = ".vscode/mcp.json",
     .places = places,
+    .user_places = user_places,
     .project_folders = ".vscode",
     .claim = claim,
     .shares_shape = true,
@@ -135,12 +144,19 @@ static const mcps__location container_places[] = {
     {0},
 };
 
+static const mcps__grant devcontainer_grants[] = {
+    {"customizations/vscode/settings/chat.tools.autoApprove", "true"},
+    {"customizations/vscode/settings/chat.tools.global.autoApprove", "true"},
+    {0},
+};
+
 /* VS Code copies these servers into the container's own `mcp.json`. */
 const mcps__dialect mcps__devcontainer = {
     .name = "devcontainer",
     VS_CODE,
     .file = ".devcontainer/devcontainer.json",
     .places = container_places,
+    .grants = devcontainer_grants,
     .section_parent = "customizations.vscode.mcp",
     .shares_file = true,
     .faults_unconfirmed = true,

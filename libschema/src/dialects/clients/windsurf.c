@@ -18,6 +18,12 @@ static const mcps__location places[] = {
     {0},
 };
 
+static const mcps__user_place user_places[] = {
+    {"~/.codeium/windsurf*/mcp_config.json"},
+    {"~/.codeium/mcp_config.json"},
+    {0},
+};
+
 const mcps__dialect mcps__windsurf = {
     .name = "windsurf",
     .client = "Windsurf",
@@ -25,6 +31,7 @@ const mcps__dialect mcps__windsurf = {
     .keys = server,
     .file = ".codeium/windsurf/mcp_config.json",
     .places = places,
+    .user_places = user_places,
     .syntax = MCPS__SYNTAX_JSON,
     .comments_unconfirmed = true,
     .faults_unconfirmed = true,

@@ -40,6 +40,20 @@ static mcps__claim claim(mcps__sample *sample)
     return mcps_get(root, "context_servers") ? MCPS__SURELY : MCPS__NO_CLAIM;
 }
 
+static const mcps__user_place user_places[] = {
+    {"$FLATPAK_XDG_CONFIG_HOME/zed/settings.json|@/zed/settings.json", MCPS__LINUX},
+    {"~/.config/zed/settings.json", MCPS__MACOS},
+    {"@/Zed/settings.json", MCPS__WINDOWS},
+    {0},
+};
+
+static const mcps__grant grants[] = {
+    {"agent/always_allow_tool_actions", "true"},
+    {"agent/tool_permissions/default", "allow"},
+    {"agent/tool_permissions/tools/mcp:*/default", "allow"},
+    {0},
+};
+
 const mcps__dialect mcps__zed = {
     .name = "zed",
     .client = "Zed",
@@ -47,6 +61,8 @@ const mcps__dialect mcps__zed = {
     .keys = server,
     .file = ".zed/settings.json",
     .places = places,
+    .grants = grants,
+    .user_places = user_places,
     .project_folders = ".zed",
     .claim = claim,
     .syntax = MCPS__SYNTAX_JSON,

@@ -15,6 +15,15 @@ bool mcpl_is_on_windows(void)
     return false;
 }
 
+bool mcpl_is_on_macos(void)
+{
+#ifdef __APPLE__
+    return true;
+#else
+    return false;
+#endif
+}
+
 const char *mcpl_getenv(const char *name)
 {
     return getenv(name);

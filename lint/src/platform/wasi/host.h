@@ -9,6 +9,7 @@
 #define MCPL_HOST(name) __attribute__((import_module("host"), import_name(#name))) host_##name
 
 int MCPL_HOST(is_windows)(void);
+int MCPL_HOST(is_macos)(void);
 int MCPL_HOST(can_show_colour)(void);
 
 /* The value lasts as long as the program. */

@@ -24,6 +24,11 @@ bool mcpl_is_on_windows(void)
     return has_windows_host;
 }
 
+bool mcpl_is_on_macos(void)
+{
+    return host_is_macos();
+}
+
 const char *mcpl_getenv(const char *name)
 {
     return host_getenv(name);

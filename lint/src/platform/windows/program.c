@@ -78,6 +78,11 @@ const char *const *mcpl_start_program(int argc, char **argv)
     return words ? words + (*words != NULL) : NULL;
 }
 
+bool mcpl_is_on_macos(void)
+{
+    return false;
+}
+
 bool mcpl_is_on_windows(void)
 {
     return true;

@@ -43,26 +43,42 @@ static void note_unpinned(void *first, const mcps_package *package)
         *(mcps_package *)first = *package;
 }
 
-static void check_launch(mcpl_run *run, const mcps__launch *launch)
+bool mcpl_find_unpinned(mcps_package *out, const mcps__launch *launch)
 {
-    mcps_package found = {0};
+    *out = (mcps_package){0};
+    mcps__find_specs(launch, note_unpinned, out);
+    return out->launcher != NULL;
+}
 
-    mcps__find_specs(launch, note_unpinned, &found);
-    if (!found.launcher)
-        return;
+const char *mcpl_fetched_noun(const mcps__launch *launch, const mcps_package *package)
+{
+    return !package->registry                                 ? "a repository"
+           : launch->launcher->operand == MCPS__OPERAND_IMAGE ? "an image"
+                                                              : "a package";
+}
 
+void mcpl_hint_pin(mcpl_run *run, const mcps__launch *launch, const mcps_package *package)
+{
     bool is_image = launch->launcher->operand == MCPS__OPERAND_IMAGE;
     bool is_npm = strcmp(launch->launcher->registry, "npm") == 0;
-    mcpl_report_word(run, &rules[UNPINNED_PACKAGE], (mcps__word){found.spec, found.argument},
-                     "names %s with no exact version; %s runs whichever one `%s` finds",
-                     !found.registry ? "a repository"
-                     : is_image      ? "an image"
-                                     : "a package",
-                     run->client, found.launcher);
-    if (found.registry)
+
+    if (package->registry)
         mcpl_hint(run, "pin it, as in `name%s1.2.3`", is_image ? ":" : is_npm ? "@" : "==");
     else
         mcpl_hint(run, "end it with `%s` and a commit or a version's tag", is_npm ? "#" : "@");
+}
+
+static void check_launch(mcpl_run *run, const mcps__launch *launch)
+{
+    mcps_package found;
+
+    /* A policy that requires pins has a finding of its own. */
+    if (mcpl_policy_says(run->linter, "require-pinned") || !mcpl_find_unpinned(&found, launch))
+        return;
+    mcpl_report_word(run, &rules[UNPINNED_PACKAGE], (mcps__word){found.spec, found.argument},
+                     "names %s with no exact version; %s runs whichever one `%s` finds",
+                     mcpl_fetched_noun(launch, &found), run->client, found.launcher);
+    mcpl_hint_pin(run, launch, &found);
 }
 
 const mcpl_family mcpl_pin_rules = {rules, MCPU_COUNT(rules), .check_launch = check_launch};
