@@ -48,7 +48,9 @@ def test_no_files_are_no_error_but_no_home_is():
 
 def test_a_file_is_its_clients_though_its_path_does_not_tell():
     write("elsewhere/settings.json", {"mcpServers": {"a": {"command": "a", "trust": "maybe"}}})
-    (found,) = run_json("--user", env=home(QWEN_HOME="elsewhere"))["diagnostics"]
+    write("moved/settings.json", {"theme": "dark"})
+    env = home(QWEN_HOME="elsewhere", CLAUDE_CONFIG_DIR="moved")
+    (found,) = run_json("--user", env=env)["diagnostics"]
     assert "Qwen Code" in found["message"]
 
 

@@ -78,6 +78,16 @@ const mcps__dialect *mcps__dialect_of_path(const char *path)
 
 bool mcps__is_settings_file(const mcps__dialect *dialect, const char *path)
 {
+    mcps_str rest = mcps_cstr(path);
+    mcps_str name = take_last_name(&rest);
+
+    /* A variable of the client's may have moved such a file to a folder of any name. */
+    for (const mcps__location *place = dialect->places; place && place->pattern; place++) {
+        mcps_str pattern = mcps_cstr(place->pattern);
+
+        if (place->has_other_settings && mcpu_same(take_last_name(&pattern), name))
+            return true;
+    }
     return dialect->shares_file || match_of(mcps_cstr(path)).place.has_other_settings;
 }
 

@@ -244,11 +244,12 @@ void mcps__walk_launches(mcps_str command, const mcps_value *args, mcps__launch_
 static bool holds_arguments(mcps_str command)
 {
     mcps_str first = mcpu_before(command, ' ');
+    mcps_str rest = mcpu_from(command, first.size);
 
-    return first.size < command.size &&
-           (!mcpu_has_any(first, "/\\") || is_launchers_name(first) || mcpu_has(command, " -") ||
-            mcpu_has(command, " /") || !mcpu_has_any(mcpu_from(command, first.size), "/\\") ||
-            mcpu_has_any(command, "\";&|"));
+    return rest.size &&
+           (!mcpu_has_any(first, "/\\") || !mcpu_has_any(rest, "/\\") || is_launchers_name(first) ||
+            mcpu_has_any(command, "\";|") || mcpu_has(rest, " /") || mcpu_has(rest, " ./") ||
+            (mcpu_has(rest, " -") && !mcpu_has(rest, " - ")));
 }
 
 bool mcps__walk_possible_launches(const mcps_value *line, mcps__launch_fn *visit, void *user)

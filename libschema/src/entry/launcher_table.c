@@ -177,6 +177,10 @@ static const mcps__launcher launchers[] = {
     {"env", "", OPERAND(PROGRAM), "-u --unset -C --chdir", .scripting = "-S --split-string",
      .is_wrapper = true},
     {"exec nohup call sudo", "", OPERAND(PROGRAM), "-u --user -g --group", .is_wrapper = true},
+    {"nice time command setsid stdbuf cross-env", "", OPERAND(PROGRAM), "-n -i -o -e",
+     .is_wrapper = true},
+    /* The time stands where a host would. */
+    {"timeout", "", OPERAND(PLACE), "-k --kill-after -s --signal", .is_wrapper = true},
     {"wsl", "", OPERAND(PROGRAM), "-d --distribution --distribution-id -u --user --cd --shell-type",
      .joins = true, .direct = "-e --exec", .is_wrapper = true, .passing_variable = "WSLENV",
      .own_variables = "WSL", .expands_home = true},

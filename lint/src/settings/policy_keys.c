@@ -20,9 +20,11 @@ static void check_entry(mcpl_run *run, const mcps_value *entry, mcpl_kind kind)
         return;
 
     mcpl_name name = mcpl_name_of_kind(run->report->strings, kind, text);
+    bool is_only_a_registry =
+        kind == MCPL_IMAGES && !mcpu_has_any(text, "/*") && mcpu_has(name.name, ".");
     if (mcpu_starts(text, "!"))
         mcpl_setting_fault(run, entry, "`!` does not negate a glob", "put it under `deny`");
-    else if (name.is_odd || mcpu_has(name.name, " ") || mcpu_has(text, "${"))
+    else if (name.is_odd || is_only_a_registry || mcpu_has(name.name, " ") || mcpu_has(text, "${"))
         mcpl_setting_fault(run, entry, "this entry can match nothing", forms[kind]);
 }
 

@@ -32,7 +32,7 @@ static const mcps__user_place user_places[] = {
     {"~/.kiro/settings/mcp.json"},
     {"~/.kiro/agents/*.json"},
     {"$KIRO_HOME/settings/mcp.json"},
-    {"$KIRO_HOME/agents/*.json"},
+    {"$KIRO_HOME/agents/*.json", .sign = "\"mcpServers\""},
     {0},
 };
 

@@ -19,6 +19,8 @@ static mcpl_mention command_in(mcpl_line *line, mcps__word word)
 
     /* A variable may give the folder, but not the name. */
     m.has_variable = mcpu_has_any(written, "${}%`");
+    if (guess.sure_size != SIZE_MAX)
+        m.name.path = mcps_cstr("$");
     m.name.is_odd |= line->launch->is_in_script &&
                      (mcpu_has_any(written, "\"'^*?[(<>!") ||
                       (mcpu_has(word.text, "\\") && !mcpu_has_any(word.text, ":.%")));
@@ -56,7 +58,7 @@ static void judge_shell(mcpl_line *line)
                 mcpu_has(word.text, ">(") || mcpu_has(word.text, "`"))
                 report_unread(line, word, "has a script that uses another command's output");
         } while (launch->launcher->joins && mcps__next_word(&rest, &word));
-    } else {
+    } else if (launch->launcher->operand == MCPS__OPERAND_FILE) {
         judge_script_file(line, word);
     }
 }
@@ -72,7 +74,8 @@ static bool judge_hosts(mcpl_line *line)
     bool has_host = mcps__is_word(launch->operand) &&
                     (launcher->operand == MCPS__OPERAND_ADDRESS
                          ? !launcher->two_valued || mcpu_has_any(operand, ":$%")
-                         : launcher->operand == MCPS__OPERAND_PLACE && !launcher->detaching);
+                         : launcher->operand == MCPS__OPERAND_PLACE && !launcher->detaching &&
+                               !launcher->is_wrapper);
 
     if (has_host)
         mcpl_judge_address(line->judge, mcpl_place_of(line, launch->operand), operand);
@@ -94,7 +97,7 @@ static bool judge_launcher(mcpl_line *line)
     mcps__option script;
 
     is_covered |= judge_hosts(line);
-    if (launch->runs_script || (launcher->is_wrapper && launcher->operand == MCPS__OPERAND_FILE))
+    if (launch->runs_script || launcher->is_wrapper)
         judge_shell(line);
     if (launcher->registry && !mcps__is_word(launch->operand) &&
         mcps__find_option(launch, launcher->local, &script))
@@ -123,6 +126,18 @@ static bool is_in_project(mcps_str path)
     return path.size && !mcpu_is_any(path.data[0], "/~$%") && mcpu_byte(path, 1) != ':';
 }
 
+/* Outside the project, a `.cmd` is how npm installs a program on Windows. */
+static bool is_script_file(const mcps__launch *launch, const mcpl_mention *m)
+{
+    mcps_str program = launch->program.text;
+    mcps_str suffix = mcpu_from(program, mcpu_find_last(program, "."));
+
+    if (launch->launcher)
+        return launch->launcher->operand == MCPS__OPERAND_TASK;
+    return mcpu_in_nocase(suffix, ".sh .bash .zsh .bat .ps1") ||
+           (mcpu_is_nocase(suffix, ".cmd") && is_in_project(m->name.path));
+}
+
 static void judge_launch(void *user, const mcps__launch *launch)
 {
     mcpl_line *line = user;
@@ -148,9 +163,7 @@ static void judge_launch(void *user, const mcps__launch *launch)
         report_unread(line, launch->program, "has a variable in its command");
     else if (m.name.is_odd || mcpu_in(name, "eval iex invoke-expression"))
         report_unread(line, launch->program, "runs a command that cannot be read here");
-    else if (mcpu_in_nocase(mcpu_from(launch->name, mcpu_find_last(launch->name, ".")),
-                            ".sh .bash .zsh .bat .ps1") ||
-             (launch->launcher && launch->launcher->operand == MCPS__OPERAND_TASK))
+    else if (is_script_file(launch, &m))
         judge_script_file(line, launch->program);
     else
         mcpl_judge_mention(judge, &m);

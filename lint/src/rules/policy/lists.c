@@ -10,7 +10,13 @@ typedef struct entry {
     const mcps_value *written;
     mcpl_name glob;
     mcps_str folded;
+    bool is_numeric; /* `10.0.0.*` is for addresses, and not for `10.0.0.example.com` */
 } entry;
+
+static bool is_numeric(mcps_str host)
+{
+    return mcpu_span(host, "0123456789.*?") == host.size && mcpu_is_digit(mcpu_byte(host, 0));
+}
 
 mcpl_list mcpl_list_make(mcps_doc *arena, const mcpu_buf *policies, const char *side,
                          mcpl_kind kind)
@@ -30,6 +36,7 @@ mcpl_list mcpl_list_make(mcps_doc *arena, const mcpu_buf *policies, const char *
             added->written = mcpl_item_at(items, i);
             added->glob = mcpl_name_of_kind(arena, kind, mcps_text(added->written));
             added->folded = mcpl_folded(arena, added->glob.name);
+            added->is_numeric = kind == MCPL_HOSTS && is_numeric(added->glob.name);
             arena->out_of_memory |= !mcps__glob_index_add(&list.index, added->folded, added);
         }
     }
@@ -53,7 +60,8 @@ static bool covers(const mcpl_list *list, const entry *e, const mcpl_name *name,
 
     if (mcps__string_is(e->written, "*"))
         return true;
-    if (glob->registry.size && !mcpu_same(glob->registry, name->registry))
+    if ((glob->registry.size && !mcpu_same(glob->registry, name->registry)) ||
+        (e->is_numeric && !is_numeric(name->name)))
         return false;
     if (glob->path.size)
         return mcpu_same(glob->path, name->path) ||

@@ -131,6 +131,8 @@ static mcpl_name image_name(mcps_doc *arena, mcps_str text)
 
 static mcpl_name command_name(mcps_str text)
 {
+    text = mcpu_from(text, mcpu_starts(text, "./") && mcpu_has(mcpu_from(text, 2), "/") ? 2 : 0);
+
     mcps_str name = mcps__program_name(text);
     size_t folder = text.size - mcps__base_name(text).size;
 
