@@ -64,7 +64,7 @@ static void put_start(finder *f, mcps_str folder)
 static bool put_home(finder *f, mcps_str rest)
 {
     put_start(f, mcpl_home_of(f->machine));
-    put_start(f, rest);
+    put_start(f, mcpu_from(rest, mcpu_ends_nocase(mcpu_buf_text(&f->path), "/")));
     return mcpl_home_of(f->machine).size > 0;
 }
 
