@@ -4,6 +4,7 @@ FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
     gcc libc6-dev make cmake libjansson-dev libyaml-dev libfyaml-dev libpcre2-dev nettle-dev \
     musl-tools patch
+ARG MCP_DEBIAN_MIRROR
 COPY . /src
 WORKDIR /src
 RUN cmake -S . -B /build -DMCP_BUILD_TESTS=OFF && \

@@ -11,7 +11,7 @@ cmake_host_system_information(RESULT jobs QUERY NUMBER_OF_LOGICAL_CORES)
 
 execute_process(RESULT_VARIABLE failure COMMAND ${CMAKE_COMMAND} -S ${ROOT} -B ${FOLDER}/build
   -G ${GENERATOR} -DCMAKE_BUILD_TYPE=${BUILD_TYPE} -DCMAKE_C_COMPILER=${compiler}
-  "-DCMAKE_EXE_LINKER_FLAGS=-static -s" -DMCP_PINNED_SOURCES=ON
+  "-DCMAKE_EXE_LINKER_FLAGS=-static -s" -DMCP_PINNED_SOURCES=ON -DMCP_SOURCE_CACHE=${ROOT}/build/downloads
   "-DMCP_RUNTIME_NOTICES=musl;${musl_notice}")
 if(NOT failure)
   execute_process(RESULT_VARIABLE failure COMMAND ${CMAKE_COMMAND} --build ${FOLDER}/build -j ${jobs})

@@ -12,3 +12,6 @@ set(CMAKE_INSTALL_NAME_TOOL ${MCP_ZIG})
 # No path of the machine that builds gets into a program.
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG -g0 -ffunction-sections -fdata-sections" CACHE STRING "")
 set(CMAKE_EXE_LINKER_FLAGS_INIT -s)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set(CMAKE_EXE_LINKER_FLAGS_INIT "-s -pie")
+endif()

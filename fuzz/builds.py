@@ -43,6 +43,8 @@ def build(kind: str, targets: list[str]) -> Path:
     configure += ["-DCMAKE_BUILD_TYPE=RelWithDebInfo", f"-DCMAKE_C_FLAGS_RELWITHDEBINFO={flags}"]
     compile_all = ["cmake", "--build", str(folder), "-j", str(os.cpu_count()), "--target", *targets]
     env = os.environ | {"CC": compiler, "AFL_QUIET": "1", "AFL_DONT_OPTIMIZE": "1"}
+    if shutil.which("ninja"):
+        env["CMAKE_GENERATOR"] = "Ninja"
     for command in (configure, compile_all):
         done = subprocess.run(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         if done.returncode:

@@ -36,6 +36,14 @@ def read_files(folder: Path, *patterns: str) -> dict[str, bytes]:
     }
 
 
+def write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        path.chmod(mode_of(name))
+
+
 def write_zip(path: Path, files: dict[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
@@ -63,11 +71,18 @@ def metadata(version: str, readme: bytes, *more: str) -> bytes:
         "Summary: Schemas, a config linter and a client for MCP hosts",
         "Keywords: mcp,model-context-protocol,json-schema,lint",
         "Requires-Python: >=3.8",
-        "License-Expression: MIT",
         *more,
         "Description-Content-Type: text/markdown",
     ]
     return "".join(f"{field}\n" for field in fields).encode() + b"\n" + readme
+
+
+def licence_fields(licences: dict[str, bytes]) -> list[str]:
+    """PCRE2 and libmd are under a BSD licence, and parts of mingw-w64 under the ZPL."""
+    texts = b"".join(licences.values())
+    others = {"BSD-3-Clause": b"==== PCRE2", "ZPL-2.1": b"==== MINGW"}
+    names = ["MIT", *(name for name, title in others.items() if title in texts.upper())]
+    return [f"License-Expression: {' AND '.join(names)}", *(f"License-File: {n}" for n in licences)]
 
 
 def record_line(path: str, content: bytes) -> str:
@@ -91,7 +106,7 @@ def write_wheel(
     tags = "".join(f"Tag: {python}-{platform}\n" for platform in platforms.split("."))
     info = {
         **under("licenses", licences),
-        "METADATA": metadata(version, readme, *(f"License-File: {name}" for name in licences)),
+        "METADATA": metadata(version, readme, *licence_fields(licences)),
         "WHEEL": f"Wheel-Version: 1.0\nGenerator: {NAME}\nRoot-Is-Purelib: false\n{tags}".encode(),
     }
     files = {
@@ -108,6 +123,7 @@ def write_wheel(
 def write_sdist(folder: Path, version: str, files: dict[str, bytes]) -> str:
     stem = f"{NAME}-{version}"
     # A wheel also has the notices of what was linked into its programs.
-    info = metadata(version, files["README.md"], "License-File: LICENSE", "Dynamic: License-File")
+    dynamic = ["Dynamic: License-Expression", "Dynamic: License-File"]
+    info = metadata(version, files["README.md"], *licence_fields({"LICENSE": b""}), *dynamic)
     write_tar(folder / f"{stem}.tar.gz", under(stem, {**files, "PKG-INFO": info}))
     return f"{stem}.tar.gz"

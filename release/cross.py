@@ -11,7 +11,7 @@ from pathlib import Path
 
 from targets import ROOT, TARGETS, Target
 
-ZIG = ROOT / "build" / "zig"
+ZIG = (ROOT / "build" / "zig").resolve()
 LIBC = ZIG / "lib" / "zig" / "libc"
 
 # What zig links into a program for each system, besides its own runtime.
@@ -31,7 +31,7 @@ LIBC_NOTICES: dict[str, dict[str, Path]] = {
 def environment() -> dict[str, str]:
     """With none of the caller's compiler settings, which would change the programs."""
     kept = ["PATH", "HOME", "TMPDIR", "MCP_DEBIAN_MIRROR", "http_proxy", "https_proxy", "no_proxy"]
-    cache = str(ROOT / "build" / "zig-cache")
+    cache = str((ROOT / "build" / "zig-cache").resolve())
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
         "ZIG_GLOBAL_CACHE_DIR": cache,

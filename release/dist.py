@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import shutil
 from pathlib import Path
 
 import build_backend
 import cross
-from distributions import NAME, read_files, under, write_tar, write_wheel, write_zip
+from distributions import NAME, read_files, under, write_folder, write_tar, write_wheel, write_zip
 from hook import write_hook
 from targets import NATIVE, ROOT, TARGETS, WASM, Target
 
@@ -57,6 +58,7 @@ def write_sums(folder: Path) -> None:
 
 def main() -> None:
     dist, draft = ROOT / "build" / "dist", ROOT / "build" / "dist.draft"
+    os.umask(0o022)
     for target in TARGETS.values():
         cross.build(target)
     shutil.rmtree(draft, ignore_errors=True)
@@ -68,7 +70,7 @@ def main() -> None:
     write_npm_package(draft)
     write_sums(draft)
     write_hook(draft / "hook", VERSION)
-    shutil.copytree(WASM.folder / "site", draft / "site")
+    write_folder(draft / "site", read_files(WASM.folder / "site", "**/*"))
     shutil.rmtree(dist, ignore_errors=True)
     draft.rename(dist)
     print((dist / "SHA256SUMS").read_text(), end="")

@@ -6,7 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from distributions import TIME, mode_of, read_files, under
+from distributions import TIME, read_files, under, write_folder
 from targets import NATIVE, ROOT
 
 PYPROJECT = """\
@@ -79,9 +79,5 @@ def commit_and_tag(folder: Path, version: str) -> None:
 
 
 def write_hook(folder: Path, version: str) -> None:
-    for name, content in files_of(version).items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-        path.chmod(mode_of(name))
+    write_folder(folder, files_of(version))
     commit_and_tag(folder, version)

@@ -58,18 +58,26 @@ jobs:
         with:
           name: dist
       - run: tar xf dist.tar && cp -R dist/hook/programs .
-      - run: python -m pip install pytest pyyaml jsonschema python-dotenv
+      - run: python -m pip install pytest pyyaml jsonschema python-dotenv pre-commit
       - name: The linter's tests
         run: python tests/ports/ports.py --brief --program "programs/$TARGET/$PROGRAM" "$TARGET"
         env:
           TARGET: ${{ matrix.target }}
           PROGRAM: ${{ matrix.program }}
-      - name: The hook's backend, the wheel and the npm package
+      - name: The hook stops a bad config and passes a good one
         run: |
-          python -m pip install --no-index ./dist/hook && mcp-lint --version
-          python -m pip install --no-index --force-reinstall --only-binary :all: --find-links dist mcpschema
+          try() { pre-commit try-repo ./dist/hook mcp-lint --files "$1"; }
+          try tests/cases/dialects/clean-cursor/.cursor/mcp.json
+          if try corpus/examples/config.yaml >found; then exit 1; fi
+          grep -F "[wrong-value]" found
+      - name: The wheel
+        run: |
+          python -m pip install --no-index --only-binary :all: --find-links dist mcpschema
           mcp-lint --version
-          npm install --no-save ./dist/mcpschema-*.tgz && npx --no -- mcp-lint --version
+      - name: The npm package
+        run: |
+          npm install --no-save ./dist/mcpschema-*.tgz
+          npx --no -- mcp-lint --version
       - name: The action
         uses: ./
         with:
@@ -92,6 +100,7 @@ jobs:
           git -C dist/hook bundle create ../hook.bundle --all
           tar czf dist/site.tar.gz -C dist site
           rm -rf dist/hook dist/site
+          (cd dist && sha256sum hook.bundle site.tar.gz >>SHA256SUMS)
           gh release view "$GITHUB_REF_NAME" >/dev/null ||
             gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes
           gh release upload "$GITHUB_REF_NAME" --clobber dist/*

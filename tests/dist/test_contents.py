@@ -8,13 +8,14 @@ import tarfile
 import zipfile
 
 import pytest
+from checkout import commit_work_tree
 from support import ROOT
 
 DIST = ROOT / "build/dist"
 VERSION = (DIST / "hook/VERSION").read_text().strip()
 KINDS = {
-    "x86_64-linux": "ELF 64-bit .* x86-64, .* statically linked",
-    "aarch64-linux": "ELF 64-bit .* aarch64, .* statically linked",
+    "x86_64-linux": "ELF 64-bit .* x86-64, .* static-pie linked",
+    "aarch64-linux": "ELF 64-bit .* aarch64, .* static-pie linked",
     "x86_64-macos": "Mach-O 64-bit x86_64 executable",
     "aarch64-macos": "Mach-O 64-bit arm64 executable",
     "x86_64-windows": r"PE32\+ executable \(console\) x86-64",
@@ -31,7 +32,9 @@ def members(path):
 
 def all_files():
     files = (path for path in DIST.rglob("*") if path.is_file())
-    return {path: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+    return {
+        path: (path.stat().st_mode, hashlib.sha256(path.read_bytes()).digest()) for path in files
+    }
 
 
 def test_the_sums_cover_every_file():
@@ -45,6 +48,18 @@ def test_another_run_gives_the_same_bytes():
     before = all_files()
     subprocess.run(f"umask 077; TZ=Asia/Tokyo '{ROOT}/dev' release", shell=True, check=True)
     assert all_files() == before
+
+
+def test_a_build_in_another_folder_gives_the_same_bytes(tmp_path):
+    """The compiler's cache has its C libraries. It knows our sources by their paths."""
+    copy = tmp_path / "another folder"
+    commit_work_tree(copy)
+    (copy / "build").mkdir()
+    for shared in ("zig", "zig-cache", "downloads"):
+        (copy / "build" / shared).symlink_to(ROOT / "build" / shared)
+    subprocess.run([copy / "dev", "release"], check=True)
+    for name in ("SHA256SUMS", "hook/.git/refs/heads/main", "site/mcpschema/lib/embedded-wasm.js"):
+        assert (copy / "build/dist" / name).read_text() == (DIST / name).read_text()
 
 
 @pytest.mark.parametrize("target", KINDS)

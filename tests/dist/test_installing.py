@@ -82,6 +82,9 @@ def test_the_npm_package_runs_natively_and_otherwise_on_webassembly(bare):
     native = bare(lint, status=1)
     assert FINDING in native
     Path("aside").rename(folder / "mcp-lint.wasm")
+    assert bare(lint, status=1, MCP_LINT_WASM="1") == native
+    assert bare(f"{lint} --dotenv {write('values', 'A=1')}", status=1) == native
+    assert "write --dotenv" in bare(f"{lint} --env-file values", status=1)
     for program in folder.glob("linux-*/mcp-lint"):
         program.chmod(0o644)
     assert bare(lint, status=1) == native

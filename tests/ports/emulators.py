@@ -26,10 +26,12 @@ WINE_SETTINGS = {
 def command_for(target: Target) -> list[str]:
     program = str(target.built_program)
     if target == WASM:
-        launcher = target.folder / "npm" / "bin" / "mcp-lint.js"
-        return [shutil.which("node") or "node", "--", str(launcher)]
+        # After `--`, Node.js leaves --env-file alone.
+        runner = Path(__file__).with_name("run_wasm.mjs")
+        return [shutil.which("node") or "node", "--", str(runner), str(target.folder / "npm")]
     if target.system == "Windows":
-        return [str(WINE / "wine64"), program]
+        # Now and then Wine cannot start, if something random lies where Windows needs room.
+        return ["/usr/bin/setarch", "-R", str(WINE / "wine64"), program]
     processor = target.name.split("-")[0]
     if processor == os.uname().machine:
         return [program]

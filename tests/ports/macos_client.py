@@ -25,10 +25,11 @@ def link_headers(folder: Path) -> None:
 
 def compiles(target: Target) -> bool:
     sources = sorted(ROOT.glob("client/**/*.c"))
+    processor = target.name.split("-")[0]
     with tempfile.TemporaryDirectory() as scratch:
         link_headers(Path(scratch))
         command = [
-            *[str(ZIG / "bin/zig"), "clang", "-target", target.triple.replace("s.", "s")],
+            *[str(ZIG / "bin/zig"), "clang", "-target", f"{processor}-apple-macos11"],
             *["-fsyntax-only", "-std=c11", "-Wall", "-Werror", "-D_GNU_SOURCE", "-nostdinc"],
             *[f"-isystem{ZIG}/lib/zig/{f}" for f in ("include", "libc/include/any-macos-any")],
             f"-isystem{scratch}",

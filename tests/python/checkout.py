@@ -34,7 +34,7 @@ def commit_work_tree(copy):
         ignore=lambda folder, names: [
             n
             for n in names
-            if n.startswith(".git") or (Path(folder, n).is_dir() and n.startswith(("build", ".")))
+            if n == ".git" or (Path(folder, n).is_dir() and n.startswith(("build", ".")))
         ],
     )
     result = shell("git init -q && git add -A && git commit -qm all && git rev-parse HEAD", copy)

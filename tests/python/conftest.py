@@ -1,5 +1,6 @@
 import csv
 import fnmatch
+import os
 
 import pytest
 from support import ROOT, TARGET
@@ -22,8 +23,10 @@ def pytest_collection_modifyitems(items):
     """Skips what a build for another system is known not to do."""
     with open(ROOT / "tests/ports/exceptions.tsv") as table:
         rows = [r for r in csv.DictReader(table, delimiter="\t") if TARGET]
+    # The program for Windows also answers to `wine`, or on Windows itself to `windows`.
+    names = [TARGET, *(["windows" if os.name == "nt" else "wine"] * (TARGET == "x86_64-windows"))]
     for item in items:
         for row in rows:
-            is_for_target = any(fnmatch.fnmatch(TARGET, t) for t in row["targets"].split())
+            is_for_target = not set(names).isdisjoint(row["targets"].split())
             if is_for_target and fnmatch.fnmatch(f"{item.path.stem}::{item.name}", row["test"]):
                 item.add_marker(pytest.mark.skip(row["reason"]))

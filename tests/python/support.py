@@ -22,7 +22,9 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"{SHARED} is not 
 
 # A sanitizer's report must not pass for exit status 1.
 ENVIRONMENT = {
-    "PATH": f"{PROGRAM.parent}:/usr/bin:/bin",
+    "PATH": os.pathsep.join(
+        [str(PROGRAM.parent), os.environ["PATH"] if os.name == "nt" else "/usr/bin:/bin"]
+    ),
     "HOME": "/nonexistent",
     "ASAN_OPTIONS": "exitcode=99",
     "UBSAN_OPTIONS": "exitcode=99",

@@ -23,11 +23,11 @@ def assert_same(*args):
         for program in (PROGRAM, NATIVE)
     )
     assert native.returncode in (0, 1) and (native.stdout or args[0] == "diff"), native.stderr
-    assert ours.returncode == native.returncode, args
-    for stream in ("stdout", "stderr"):
+    for stream in ("stderr", "stdout"):
         lines = (getattr(result, stream).split(b"\n") for result in (ours, native))
         for ours_line, native_line in itertools.zip_longest(*lines):
             assert ours_line == native_line, args[:4]
+    assert ours.returncode == native.returncode, args[:4]
 
 
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])

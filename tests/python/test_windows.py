@@ -2,11 +2,23 @@
 
 import json
 import os
+import re
+import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
-from support import TARGET, WINDOWS_PROGRAM, lint, rules_of, run, run_json, write
+from support import (
+    ENVIRONMENT,
+    PROGRAM,
+    TARGET,
+    WINDOWS_PROGRAM,
+    lint,
+    rules_of,
+    run,
+    run_json,
+    write,
+)
 
 pytestmark = pytest.mark.skipif(TARGET != "x86_64-windows", reason="./dev ports runs them")
 
@@ -149,3 +161,31 @@ def test_fuzz_ends_a_command_that_hangs():
     write("hang.cmd", "@echo off\r\n:again\r\ngoto again\r\n")
     found = run("fuzz", "--seed", 1, "--count", 1, "--timeout", 0.2, "--", r".\hang", status=1)
     assert "hang" in found.stdout
+
+
+def test_fuzz_tells_a_crash_and_shows_the_last_words():
+    write("crash.cmd", "@echo first>&2\r\n@echo last>&2\r\n@exit -1073741819\r\n")
+    found = run("fuzz", "--format", "json", "--count", 1, "--timeout", 20, "--", r".\crash")
+    (failure,) = json.loads(found.stdout)["failures"]
+    assert (failure["kind"], failure["stderr"]) == ("crash", "last")
+    assert "signal 11" in failure["message"]
+
+
+def test_git_is_asked_what_it_ignores():
+    write("app/config.yaml", BAD)
+    write("ignored/config.yaml", BAD)
+    write("bin/answer", "ignored/\0")
+    write("bin/git.cmd", '@type "%~dp0answer"\r\n')
+    found = run_json("--no-env", "--skip-ignored", ".", env=with_path(on_windows("bin")))
+    assert [d["file"] for d in found["diagnostics"]] == ["app/config.yaml"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs a POSIX terminal")
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_a_console_gets_colour_and_utf8(no_colour):
+    write("é日.yaml", BAD)
+    ours, theirs = os.openpty()
+    env = {**ENVIRONMENT, "NO_COLOR": no_colour}
+    subprocess.run([PROGRAM, "é日.yaml"], env=env, stdin=theirs, stdout=theirs, timeout=60)
+    shown = re.sub(r"\x1b\[\?25[hl]", "", os.read(ours, 1 << 16).decode())
+    assert "é日.yaml" in shown and bool(re.search(r"31m", shown)) != bool(no_colour)

@@ -169,7 +169,9 @@ def test_symbolic_links_are_followed_even_to_a_file_that_is_not_there_yet():
     assert os.path.islink("first") and os.path.islink("a/second")
     assert json.loads(Path("a/b/out.json").read_text())["tools"]
     os.symlink("loop", "loop")
-    assert "symbolic links" in run("normalize", "-o", "loop", "-", stdin=DUMP, status=2).stderr
+    assert (
+        "symbolic link" in run("normalize", "-o", "loop", "-", stdin=DUMP, status=2).stderr.lower()
+    )
 
 
 def test_a_read_only_file_is_refused(writer):

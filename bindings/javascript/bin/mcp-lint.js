@@ -20,7 +20,8 @@ function endLike(status, signal) {
 
 function runNative() {
   const isWindows = process.platform === 'win32';
-  const path = `${process.platform}-${process.arch}/mcp-lint${isWindows ? '.exe' : ''}`;
+  // Windows on Arm runs programs for x86-64.
+  const path = isWindows ? 'win32-x64/mcp-lint.exe' : `${process.platform}-${process.arch}/mcp-lint`;
   const child = spawn(fileURLToPath(new URL(path, import.meta.url)), words, { stdio: 'inherit' });
 
   // There is none for this platform, or it lies where nothing may be executed.
@@ -32,6 +33,11 @@ function runNative() {
   });
 }
 
+if (words.some((word) => /^--env-file(=|$)/.test(word))) {
+  console.error(
+    'mcp-lint: warning: Node.js reads --env-file too, and obeys a NODE_OPTIONS in it; write --dotenv',
+  );
+}
 try {
   if (process.env.MCP_LINT_WASM) await runWebAssembly();
   else runNative();

@@ -1,7 +1,7 @@
 // `run` of lint/src/platform/wasi/host.h.
 import { spawnSync } from 'node:child_process';
 import { constants } from 'node:os';
-import { givingErrno } from './errno.js';
+import { givingErrno, systemError } from './errno.js';
 
 // As mcpl_ending numbers them.
 const [EXITED, SIGNALLED, TIMED_OUT, FLOODED] = [0, 1, 2, 3];
@@ -23,6 +23,7 @@ export function processFunctions(memory) {
   return givingErrno({
     run(outcome, output, errors, argv, input, size, mostMilliseconds, mostOutput) {
       const [command, ...args] = memory.strings(argv).map(String);
+      if (!command) throw systemError('ENOENT');
       const start = performance.now();
       const child = spawnSync(command, args, {
         input: memory.bytes(input, size),

@@ -60,6 +60,22 @@ static int plan_descriptors(posix_spawn_file_actions_t *actions, const char *cwd
     return error;
 }
 
+/* With a new working directory and a relative path, macOS starts the program and yet gives ENOENT.
+ * So there this is the program's absolute path, to be freed; otherwise NULL. */
+static char *path_for_spawn(const char *program, const char *cwd)
+{
+#ifdef __APPLE__
+    char *folder = cwd && *program != '/' ? realpath(cwd, NULL) : NULL;
+    char *path = folder ? mcpc__format("%s/%s", folder, program) : NULL;
+
+    free(folder);
+    return path;
+#else
+    (void)program, (void)cwd;
+    return NULL;
+#endif
+}
+
 int mcpc__launch(pid_t *pid, char *const *argv, char *const *env, const char *cwd,
                  const int streams[3])
 {
@@ -79,10 +95,13 @@ int mcpc__launch(pid_t *pid, char *const *argv, char *const *env, const char *cw
                                               POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_CLOEXEC_DEFAULT);
     error = posix_spawn_file_actions_init(&actions);
     if (!error) {
+        char *path = path_for_spawn(argv[0], cwd);
+
         error = plan_descriptors(&actions, cwd, streams);
         if (!error)
-            error =
-                posix_spawn(pid, argv[0], &actions, &attributes, argv, env ? env : no_variables);
+            error = posix_spawn(pid, path ? path : argv[0], &actions, &attributes, argv,
+                                env ? env : no_variables);
+        free(path);
         posix_spawn_file_actions_destroy(&actions);
     }
     posix_spawnattr_destroy(&attributes);

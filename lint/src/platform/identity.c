@@ -57,7 +57,7 @@ static void put_inode(mcpu_buf *out, const mcpl_file_state *state)
     mcpu_putf(out, "%" PRIu64 ":%" PRIu64, state->device, state->inode);
 }
 
-static void put_future_identity(mcpu_buf *out, mcps_str path)
+static void put_identity_by_name(mcpu_buf *out, mcps_str path)
 {
     mcpu_buf directory = mcpu_buf_make(NULL);
     mcps_str name = mcpl_name_of(path);
@@ -66,10 +66,13 @@ static void put_future_identity(mcpu_buf *out, mcps_str path)
     mcpu_putf(&directory, "%.*s.", MCPU_SHOW(mcpl_folder_of(path)));
     if (mcpl_read_file_state(&state, mcpu_buf_cstr(&directory), -1) == 0 &&
         state.kind == MCPL_DIRECTORY) {
-        put_inode(out, &state);
+        if (state.inode)
+            put_inode(out, &state);
+        else
+            mcpl_put_real_directory(out, directory.data);
         mcpu_putc(out, '/');
         for (size_t i = 0; i < name.size; i++)
-            mcpu_putc(out, (char)(mcpl_is_on_windows() ? mcpu_lower(name.data[i]) : name.data[i]));
+            mcpu_putc(out, (char)(mcpl_ignores_case() ? mcpu_lower(name.data[i]) : name.data[i]));
     }
     mcpu_buf_fail(out, mcpu_buf_finish(&directory));
 }
@@ -79,8 +82,9 @@ void mcpl_put_file_identity(mcpu_buf *out, const char *path, int descriptor)
     mcpl_file_state state;
 
     (void)mcpl_read_file_state(&state, path, descriptor);
-    if (state.kind == MCPL_FILE)
+    /* Some network drives give every file the number 0. */
+    if (state.kind == MCPL_FILE && state.inode)
         put_inode(out, &state);
-    else if (state.kind == MCPL_MISSING && descriptor < 0)
-        put_future_identity(out, mcps_cstr(path));
+    else if ((state.kind == MCPL_FILE || state.kind == MCPL_MISSING) && descriptor < 0)
+        put_identity_by_name(out, mcps_cstr(path));
 }

@@ -9,6 +9,16 @@ static inline const char *mcpl_separators(void)
     return mcpl_is_on_windows() ? "/\\" : "/";
 }
 
+/* By default; a disk can be set up otherwise. */
+static inline bool mcpl_ignores_case(void)
+{
+#ifdef __APPLE__
+    return true;
+#else
+    return mcpl_is_on_windows();
+#endif
+}
+
 static inline bool mcpl_has_separator(mcps_str path)
 {
     return mcpu_has_any(path, mcpl_separators());

@@ -10,8 +10,7 @@ typedef struct mcpl_program_search {
     mcpu_buf path;       /* of the program, once it is found */
 } mcpl_program_search;
 
-/* What the command's name leads to. `directory` may be empty, and an absolute name does not use it.
- */
+/* What a command's name leads to, from a directory that may be empty. */
 mcpl_file_kind mcpl_find_program_in(mcpl_program_search *search, mcps_str directory, mcps_str name);
 
 /* `directories` is the value of PATH. */

@@ -8,8 +8,7 @@
 
 #include <stdio.h>
 
-/* Readies the standard streams, and gives the program's words after its name; NULL without memory.
- */
+/* Readies the standard streams. Gives the words after the program's name; NULL without memory. */
 const char *const *mcpl_start_program(int argc, char **argv);
 
 /* Decides how paths are written and how programs are found. WebAssembly learns it from its host. */
@@ -83,10 +82,8 @@ const char *mcpl_getenv(const char *name);
 /* True if standard output is a terminal that understands the escape sequences for colour. */
 bool mcpl_can_show_colour(void);
 
-static inline bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size)
-{
-    return fwrite(bytes, 1, size, stream) == size;
-}
+/* A sink's `write`, over a FILE. */
+bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size);
 
 static inline mcps_sink mcpl_stream_sink(FILE *stream)
 {

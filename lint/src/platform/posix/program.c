@@ -24,3 +24,8 @@ bool mcpl_can_show_colour(void)
 {
     return isatty(STDOUT_FILENO);
 }
+
+bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}

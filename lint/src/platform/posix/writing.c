@@ -2,6 +2,7 @@
 
 #include "platform/system_write.h"
 
+#include "platform/paths.h"
 #include "platform/posix/attributes.h"
 
 #include <errno.h>
@@ -34,14 +35,6 @@ static int error_of(int result)
 static int close_after(int file, int error)
 {
     return close(file) != 0 && !error ? errno : error;
-}
-
-/* With its final slash. */
-static mcps_str directory_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? mcpu_between(path, slash + 1) : mcps_cstr("./");
 }
 
 int mcpl_read_link(mcpu_buf *out, const char *path)
@@ -154,7 +147,7 @@ void mcpl_sync_directory_of(const char *path)
 {
     mcpu_buf name = mcpu_buf_make(NULL);
 
-    mcpu_put(&name, directory_of(path));
+    mcpu_putf(&name, "%.*s.", MCPU_SHOW(mcpl_folder_of(mcps_cstr(path))));
 
     /* Not every directory may be read, nor every file system synchronized. */
     int directory = open(mcpu_buf_cstr(&name), O_RDONLY | O_CLOEXEC);
@@ -221,7 +214,7 @@ static void change_handlers(void (*from)(int), void (*to)(int))
 /* Not mkstemp(), whose fixed mode would keep the umask and a default ACL from a new file. */
 static int create_temporary(mcpl_temporary **out, int *file, const char *beside, mode_t mode)
 {
-    mcps_str directory = directory_of(beside);
+    mcps_str directory = mcpl_folder_of(mcps_cstr(beside));
     size_t room = directory.size + sizeof MCPL_TEMPORARY_PREFIX "12345678";
     mcpl_temporary *temporary = calloc(1, sizeof *temporary + room);
     int error = EEXIST;

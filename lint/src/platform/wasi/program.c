@@ -49,3 +49,8 @@ int mcpl_run_process(mcpl_process *out, const char *const *argv, mcps_str input,
     mcpl_drop_early_errors(out);
     return error || out->output.status == MCPS_OK ? error : ENOMEM;
 }
+
+bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}

@@ -96,9 +96,8 @@ int mcpl_probe_directory(const char *path, bool *is_directory)
 
     *is_directory = !error && (attributes & FILE_ATTRIBUTE_DIRECTORY) &&
                     !((attributes & FILE_ATTRIBUTE_REPARSE_POINT) && mcpl_is_link(path));
-    /* A file may be removed during a walk, and one that is locked, as pagefile.sys, is no folder.
-     */
-    return error == ENOENT || error == EBUSY ? 0 : error;
+    /* A file may be removed during a walk. One that is locked, as pagefile.sys, is no folder. */
+    return error == ENOENT || (error && GetLastError() == ERROR_SHARING_VIOLATION) ? 0 : error;
 }
 
 void mcpl_put_real_directory(mcpu_buf *out, const char *path)

@@ -8,42 +8,6 @@
 /* The C library's own wide arguments. CommandLineToArgvW() would load all of shell32. */
 #include <corecrt_startup.h>
 
-/* The console is the shell's too, so it is left as it was found. */
-static UINT code_page_before;
-static DWORD mode_before;
-static bool shows_colour;
-
-static void restore_console(void)
-{
-    if (code_page_before)
-        SetConsoleOutputCP(code_page_before);
-    if (shows_colour)
-        SetConsoleMode(GetStdHandle(STD_OUTPUT_HANDLE), mode_before);
-}
-
-static BOOL WINAPI restore_console_and_end(DWORD event)
-{
-    (void)event;
-    restore_console();
-    return FALSE;
-}
-
-static void ready_console(void)
-{
-    HANDLE output = GetStdHandle(STD_OUTPUT_HANDLE);
-    DWORD mode;
-    bool is_console = GetConsoleMode(output, &mode_before);
-
-    if (!is_console && !GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode))
-        return;
-    if (atexit(restore_console) != 0 || !SetConsoleCtrlHandler(restore_console_and_end, TRUE))
-        return;
-    code_page_before = GetConsoleOutputCP();
-    SetConsoleOutputCP(CP_UTF8);
-    shows_colour = is_console && SetConsoleMode(output, mode_before | ENABLE_PROCESSED_OUTPUT |
-                                                            ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-}
-
 /* One block, with the texts after the list. NULL without memory. */
 static const char *const *narrow_all(wchar_t *const *texts)
 {
@@ -72,7 +36,7 @@ const char *const *mcpl_start_program(int argc, char **argv)
     (void)argc, (void)argv;
     for (int stream = 0; stream <= 2; stream++)
         (void)_setmode(stream, _O_BINARY);
-    ready_console();
+    mcpl_ready_console();
     if (_configure_wide_argv(_crt_argv_unexpanded_arguments) == 0)
         words = narrow_all(__wargv);
     return words ? words + (*words != NULL) : NULL;
@@ -112,9 +76,4 @@ const char *mcpl_getenv(const char *name)
             return entry.data + strlen(name) + 1;
     }
     return NULL;
-}
-
-bool mcpl_can_show_colour(void)
-{
-    return shows_colour;
 }

@@ -24,11 +24,13 @@ int mcpl_last_error(void)
     case ERROR_CANT_ACCESS_FILE:
     case ERROR_INVALID_OWNER:
     case ERROR_PRIVILEGE_NOT_HELD:
-        return EACCES;
+    case ERROR_ELEVATION_REQUIRED:
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:
     case ERROR_USER_MAPPED_FILE:
-        return EBUSY;
+        return EACCES;
+    case ERROR_NOT_READY:
+        return ENODEV;
     case ERROR_FILE_EXISTS:
     case ERROR_ALREADY_EXISTS:
         return EEXIST;
@@ -124,6 +126,8 @@ int mcpl_open_existing(HANDLE *out, const char *path, DWORD access, DWORD flags)
 
 int mcpl_write_all(HANDLE file, mcps_str bytes)
 {
+    if (mcpl_is_console(file))
+        return mcpl_write_console(file, bytes);
     for (DWORD written; bytes.size; bytes = mcpu_from(bytes, written))
         if (!WriteFile(file, bytes.data, (DWORD)mcpu_slice(bytes, 0, MOST_AT_ONCE).size, &written,
                        NULL))

@@ -25,6 +25,11 @@ void mcpl_put_narrowed(mcpu_buf *out, const wchar_t *text);
 int mcpl_open_existing(HANDLE *out, const char *path, DWORD access, DWORD flags);
 int mcpl_write_all(HANDLE file, mcps_str bytes);
 
+/* console.c */
+void mcpl_ready_console(void);
+bool mcpl_is_console(HANDLE file);
+int mcpl_write_console(HANDLE console, mcps_str bytes);
+
 /* Writes the path that is left when all links are followed, with slashes. */
 int mcpl_put_final_path(mcpu_buf *out, const char *path);
 

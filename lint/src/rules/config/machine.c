@@ -35,8 +35,7 @@ static mcps_str variable(const mcpl_run *run, const char *name)
                                                                                : mcps_cstr("");
 }
 
-/* A path that starts with `~` is then to be found from the home folder, and not from `directory`.
- */
+/* Makes a path that starts with `~` one to be found from the home folder. */
 static void expand_tilde(const mcpl_run *run, mcps_str *directory, mcps_str *path)
 {
     if (mcpu_starts(*path, "~") && mcpu_is_any(mcpu_byte(*path, 1), mcpl_separators())) {
