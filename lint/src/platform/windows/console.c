@@ -3,7 +3,6 @@
 
 #include "util/utf8.h"
 
-#include <io.h>
 #include <stdlib.h>
 
 enum { MOST_AT_ONCE = 4096, LONGEST_CHARACTER = 4 };
@@ -80,7 +79,9 @@ int mcpl_write_console(HANDLE console, mcps_str bytes)
 
 bool mcpl_write_to_stream(void *stream, const char *bytes, size_t size)
 {
-    HANDLE file = (HANDLE)_get_osfhandle(_fileno(stream));
+    HANDLE file = stream == stdout   ? GetStdHandle(STD_OUTPUT_HANDLE)
+                  : stream == stderr ? GetStdHandle(STD_ERROR_HANDLE)
+                                     : NULL;
 
     return mcpl_is_console(file) ? mcpl_write_console(file, (mcps_str){bytes, size}) == 0
                                  : fwrite(bytes, 1, size, stream) == size;
