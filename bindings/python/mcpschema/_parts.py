@@ -19,6 +19,7 @@ def require(extension: str, part: str, packages: str) -> None:
         raise ImportError(
             f"{part} was not built when mcpschema was installed. Install these system packages"
             f" (their Debian and Ubuntu names), then install mcpschema again with"
-            f" --force-reinstall --no-cache-dir --no-binary mcpschema:\n  sudo apt-get install {packages}",
+            f" --force-reinstall --no-cache-dir --no-binary mcpschema:\n"
+            f"  sudo apt-get install {packages}",
             name=extension,
         )
