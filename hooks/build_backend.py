@@ -29,7 +29,6 @@ SOURCES = [
     "hooks",
     "libschema",
     "lint",
-    "schemas",
     "util",
 ]
 PACKAGE = ROOT / "bindings" / "python" / NAME

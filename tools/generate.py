@@ -1,5 +1,7 @@
 """Writes what follows from the programs' tables: the completions, the man pages' lists of options
-and commands, the hooks' pattern for files, and the settings' schema. Usage: generate.py BUILD_DIR"""
+and commands, the hooks' pattern for files, and the settings' schema.
+
+Usage: generate.py BUILD_DIR"""
 
 import re
 import sys
@@ -68,7 +70,7 @@ def files(build: Path) -> Iterator[tuple[Path, str]]:
         page = ROOT / f"docs/man/{program.name}.1"
         yield page, man_page(program, page.read_text())
         if program.name == "mcp-lint":
-            yield ROOT / "schemas/mcp-lint.schema.json", settings_schema.text(program)
+            yield ROOT / "docs/mcp-lint.schema.json", settings_schema.text(program)
             manifest = ROOT / ".pre-commit-hooks.yaml"
             yield manifest, hooks(program, manifest.read_text())
 

@@ -1,4 +1,4 @@
-"""`extends`, `--settings`, `dialects`, `--quiet`, what silences nothing, and the settings' schema."""
+"""`extends`, `--settings`, `dialects`, `--quiet`, what silences nothing, and the JSON Schema."""
 
 import json
 import os
@@ -10,7 +10,7 @@ import yaml
 from support import ROOT, rules_of, run, run_json, write
 
 FAULTY = "mcp_servers:\n  a:\n    command: a\n    trust: ful\n    timout: 5\n"
-SCHEMA = json.loads((ROOT / "schemas/mcp-lint.schema.json").read_text())
+SCHEMA = json.loads((ROOT / "docs/mcp-lint.schema.json").read_text())
 
 
 def found(*args, **options):
