@@ -279,6 +279,13 @@ def test_a_server_that_is_off_or_a_blank_keeps_the_error():
     assert [d["severity"] for d in found] == ["error"] * 2
 
 
+def test_another_clients_section_counts():
+    write(SETTINGS, {"policy": {"deny": {"packages": "left-pad"}}})
+    write("demo.sln", "")
+    config = {"servers": {}, "mcpServers": {"a": entry_of("npx left-pad")}}
+    assert rules_of(policy_findings(write(".mcp.json", config))) == ["policy-denied"]
+
+
 def test_servers_that_cannot_be_read_are_not_allowed():
     write(SETTINGS, {"policy": {"allow": {"hosts": "a.test"}}})
     unread = {

@@ -243,6 +243,30 @@ static mcps_status lint(mcps_str input, mcpu_buf *out)
     return status;
 }
 
+static mcps_status lint_under_policy(mcps_str input, mcpu_buf *out)
+{
+    mcpl_linter linter;
+    mcpl_report report;
+    mcpu_buf policies = {0};
+    mcps_doc *policy;
+
+    assert_ok(mcps_read_yaml(&policy, input, 0, NULL, NULL));
+    MCPU_PUSH(&policies, mcps__ref, mcps_doc_root(policy));
+    mcpl_linter_init(&linter, MCPL_ENV_NONE, &failing);
+    linter.policies = &policies;
+
+    mcps_status status = mcpl_lint(&report, &linter, ".hermes/config.yaml", input);
+    if (status == MCPS_OK) {
+        mcpl_put_report_text(out, &report, false);
+        assert_true(mcpu_has(mcpu_buf_text(out), "[policy-denied]"));
+    }
+    mcpl_report_dispose(&report);
+    mcpl_linter_dispose(&linter);
+    mcpu_buf_dispose(&policies);
+    mcps_doc_release(policy);
+    return status;
+}
+
 static void *jansson_malloc(size_t size)
 {
     return heap_resize(&memory, NULL, size ? size : 1);
@@ -299,6 +323,7 @@ TEST(targets)
 
 TEST(configs)
 {
+    sweep(lint_under_policy, "tests/unit/policy.yaml");
     sweep(prepare_to_run, "fuzz/seeds/config/goose.yaml");
     sweep(read_config, "tests/cases/hermes/clean-anchors-merge/config.yaml");
     sweep(read_config, "tests/cases/hermes/clean-every-key/config.yaml");

@@ -79,7 +79,7 @@ static void judge_spec(void *user, const mcps_package *package)
     mcps_str spec = read.spec;
     mcpl_mention m = {mcpl_place_of(f->line, (mcps__word){spec, package->argument}), MCPL_PACKAGES,
                       .has_variable = guess.sure_size != SIZE_MAX,
-                      .may_be_secret = f->may_be_secret};
+                      .may_be_secret = f->may_be_secret || mcpl_holds_token(judge->run, spec)};
 
     /* An interpreter's own file is no package. */
     if (launcher->foreign_files && !m.has_variable && !mcpu_has(mcpu_from(spec, 2), ":"))
@@ -139,21 +139,31 @@ static void judge_variable(mcpl_line *line, const mcpl_setting *at, mcps_str nam
         report_hidden(line, at);
 }
 
+static void judge_environment(mcpl_line *line, const mcpl_setting *env)
+{
+    for (size_t i = 0; mcps__is_object(env->written) && i < env->written->size; i++) {
+        mcpl_setting item = mcps__setting_at(env, i);
+
+        judge_variable(line, &item, mcps_text(item.key),
+                       mcps_text(mcpl_judged_value(line->judge, &item)));
+    }
+}
+
 /* Those of the entry, and those that `env`, a script or a container's `-e` sets. */
 static void judge_variables(mcpl_line *line)
 {
-    const mcpl_setting *env = line->judge->run->server->fields[MCPS_FIELD_ENV];
+    const mcpl_setting *entry = line->command->parent;
     unsigned bit = 1U << (strcmp(line->launch->launcher->registry, "npm") == 0);
 
     if (line->judged_registries & bit)
         return;
     line->judged_registries |= bit;
     line->judge->hides_names = true;
-    for (size_t i = 0; env && mcps__is_object(env->written) && i < env->written->size; i++) {
-        mcpl_setting item = mcps__setting_at(env, i);
+    for (size_t i = 0; i < mcps_count(entry->written); i++) {
+        mcpl_setting env = mcps__setting_at(entry, i);
 
-        judge_variable(line, &item, mcps_text(item.key),
-                       mcps_text(mcpl_judged_value(line->judge, &item)));
+        if (mcps__fields_named(mcps_text(env.key)) & MCPS__FIELD_BIT(MCPS_FIELD_ENV))
+            judge_environment(line, &env);
     }
     for (size_t i = 0; i < mcps_count(line->words); i++) {
         mcps_str rest = mcps_text(mcps_at(line->words, i));

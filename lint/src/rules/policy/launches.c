@@ -17,6 +17,8 @@ static mcpl_mention command_in(mcpl_line *line, mcps__word word)
     mcpl_mention m = {mcpl_place_of(line, word), MCPL_COMMANDS,
                       mcpl_name_of_kind(line->judge->arena, MCPL_COMMANDS, guess.text)};
 
+    /* A password with `;` in it is read as two commands. */
+    m.may_be_secret = line->launch->is_in_script || mcpl_holds_token(line->judge->run, word.text);
     /* A variable may give the folder, but not the name. */
     m.has_variable = mcpu_has_any(written, "${}%`");
     if (guess.sure_size != SIZE_MAX)

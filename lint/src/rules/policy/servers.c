@@ -57,6 +57,32 @@ static void judge_entry(mcpl_judge *judge, const mcps_server *server)
     }
 }
 
+static bool is_root_key(mcps_str name)
+{
+    const mcps__dialect *dialect;
+
+    for (size_t i = 0; (dialect = mcps__table_at(i)) != NULL; i++)
+        if (mcpu_is(name, dialect->root_key))
+            return true;
+    return false;
+}
+
+/* Several clients may read one file, each under its own root key. */
+static void judge_other_sections(mcpl_judge *judge, const mcps_config *config)
+{
+    for (size_t i = 0; config->section.parent && i < mcps_count(config->root.written); i++) {
+        mcpl_setting section = mcps__setting_at(&config->root, i);
+
+        if (section.written == config->section.written || !is_root_key(mcps_text(section.key)))
+            continue;
+        for (size_t s = 0; s < mcps_count(section.written); s++) {
+            mcpl_setting entry = mcps__setting_at(&section, s);
+
+            judge_mapping(judge, &entry);
+        }
+    }
+}
+
 static bool has_policy(const mcpl_run *run)
 {
     return run->linter->policies && run->linter->policies->size;
@@ -75,6 +101,7 @@ static void check_config(mcpl_run *run)
         mcpl_report_unresolved(&judge, section, MCPL_KIND_COUNT,
                                "leaves the servers to another file",
                                "write them here, or in the plugin's `.mcp.json`");
+    judge_other_sections(&judge, run->config);
     for (size_t i = 0; (run->server = mcps_config_server(run->config, i)) != NULL; i++) {
         judge.reads_expanded = false;
         judge_entry(&judge, run->server);
