@@ -194,6 +194,8 @@ static const mcpu_command lsp = {
                    "while you type, their fixes, completion and hover. Here --no-env is the "
                    "default.",
     .groups = {{NULL, lsp_options},
+               {NULL, mcpl_settings_options},
+               {NULL, mcpl_baseline_options},
                {"For configs", mcpl_dialect_options},
                {NULL, mcpl_variable_options},
                {NULL, mcpl_machine_options},

@@ -154,7 +154,7 @@ def test_actions_follow_what_the_editor_asks_for():
 
 
 def test_other_programs_files_get_nothing():
-    write(".mcp-lint.yaml", "exclude: [left/**]\n")
+    write(".mcp-lint.yaml", "exclude: [left/**]\nignore: [{file: empty.yaml}]\n")
     files = {
         "package.json": '{"name": "x", "scripts": {|}}',
         "tsconfig.json": '{"compilerOptions": {|',
@@ -211,6 +211,34 @@ def test_settings_are_followed_on_disk_and_unsaved():
         os.remove(".mcp-lint.yaml")
         editor.change("sub/config.yaml", {"text": HERMES_SLIP})
         assert editor.rules("sub/config.yaml") == ["unknown-key"]
+
+
+def test_extended_and_named_settings_are_followed():
+    write(".mcp-lint.yaml", "extends: org/base.yaml\n")
+    for options in ([], ["--settings", "org/base.yaml"]):
+        write("org/base.yaml", SILENCE)
+        with Editor(*options) as editor:
+            assert editor.open("config.yaml", HERMES_SLIP) == []
+            editor.open("org/base.yaml", "{}")
+            assert editor.rules("config.yaml") == ["unknown-key"]
+            editor.change("org/base.yaml", {"text": "\nseverites: {}"})
+            assert "base.yaml:2:1" in editor.diagnostics[uri_of("config.yaml")][0]["message"]
+            if not options:
+                [shown] = editor.open(".mcp-lint.yaml", "extends: org/base.yaml\n")
+                assert "base.yaml:2:1" in shown["message"]
+            editor.close("org/base.yaml")
+            assert editor.rules("config.yaml") == []
+
+
+def test_a_baseline_and_dialects_by_path_apply():
+    write(".mcp-lint.yaml", "dialects: {'tools/*': vscode}\n")
+    run("--no-env", "--write-baseline", "base.json", write("config.yaml", HERMES_SLIP), status=0)
+    with Editor("--baseline", "base.json") as editor:
+        assert editor.open("config.yaml", "# moved\n" + HERMES_SLIP) == []
+        assert len(editor.open("config.yaml", HERMES_SLIP + "    tmeout: 1\n")) == 1
+        for name in ("tools/a.json", "tools/b.conf"):
+            items = editor.ask_at("completion", name, '{"servers": {"a": {|')
+            assert "envFile" in [item["label"] for item in items]
 
 
 def test_the_environment_is_read_only_if_told_to():

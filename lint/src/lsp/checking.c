@@ -1,6 +1,7 @@
 /* Takes a document through the session, and keeps the session true to the settings. */
 #include "lsp/features.h"
 
+#include "engine/file_type.h"
 #include "session/recognise.h"
 #include "session/result.h"
 
@@ -26,36 +27,30 @@ static bool is_dump(mcpl_check_job *job, const mcpl_checked *file)
 static void find_owner(mcpl_check_job *job, const mcpl_checked *file)
 {
     const mcpl_subject *subject = file->subject;
+    mcpl_linter *linter = subject->linter;
+    const mcps__dialect *option = linter->dialect;
+    const mcps__dialect *given = option ? option : subject->settings->dialect;
     mcpl_reading reading;
 
-    mcpl_lsp_absorb(job->server,
-                    mcpl_choose_reading(&reading, subject->linter, subject->path, file->bytes));
-    if (!reading.dialect) {
+    linter->dialect = given;
+    mcpl_lsp_absorb(job->server, mcpl_choose_reading(&reading, linter, subject->path, file->bytes));
+    linter->dialect = option;
+
+    const mcps__dialect *dialect = reading.dialect;
+    if (!dialect) {
         job->is_ours = !reading.is_config && is_dump(job, file);
         return;
     }
-    job->is_ours = !was_passed_over(file->report);
+    /* The settings may have silenced the note that a file was not checked. */
+    job->is_ours =
+        mcpl_report_count(file->report)
+            ? !was_passed_over(file->report)
+            : given || !dialect->is_presumed ||
+                  mcpl_mentions_root_key(mcpu_from(file->bytes, mcpl_mark_size(file->bytes)));
     /* A client's own file takes completions before it has any server. */
-    if (job->is_ours || (reading.dialect->file &&
-                         mcpu_ends_nocase(mcps_cstr(subject->path), reading.dialect->file)))
-        job->dialect = mcps__form_for(reading.dialect, file->bytes);
-}
-
-static void on_checked(void *user, const mcpl_checked *file)
-{
-    mcpl_check_job *job = user;
-
-    if (strcmp(file->report->file, job->document->path.data) != 0)
-        return;
-    if (file->subject)
-        find_owner(job, file);
-    else
-        job->is_ours = true;
-    if (!job->is_ours)
-        return;
-    mcpl_result_add(job->findings, file->report);
-    if (job->on_checked)
-        job->on_checked(job, file);
+    if (job->is_ours ||
+        (dialect->file && mcpu_ends_nocase(mcps_cstr(subject->path), dialect->file)))
+        job->dialect = mcps__form_for(dialect, file->bytes);
 }
 
 static void on_problem(void *user, const mcpl_problem *problem)
@@ -63,6 +58,30 @@ static void on_problem(void *user, const mcpl_problem *problem)
     mcpl_check_job *job = user;
 
     mcpl_result_observer(job->problem).on_problem(job->problem, problem);
+}
+
+static void on_checked(void *user, const mcpl_checked *file)
+{
+    mcpl_check_job *job = user;
+    const mcpl_report *report = file->report;
+
+    if (file->subject)
+        find_owner(job, file);
+    else
+        job->is_ours = true;
+    if (!job->is_ours)
+        return;
+    /* The faults of settings may lie in a file that they extend. */
+    if (mcpl_report_count(report) && strcmp(report->file, job->document->path.data) != 0) {
+        const mcpl_diagnostic *fault = mcpl_report_at(report, 0);
+
+        on_problem(job,
+                   &(mcpl_problem){report->file, 0, fault->position, fault->message, fault->hint});
+        return;
+    }
+    mcpl_result_add(job->findings, report);
+    if (job->on_checked)
+        job->on_checked(job, file);
 }
 
 static mcpl_result *finished(mcpl_lsp *server, mcpl_result *result)
@@ -75,14 +94,16 @@ static mcpl_result *finished(mcpl_lsp *server, mcpl_result *result)
 void mcpl_lsp_check(mcpl_check_job *job)
 {
     mcpl_lsp *server = job->server;
+    const char *path = job->document->path.data;
     mcps_str text = mcpu_buf_text(&job->document->text);
 
     job->findings = mcpl_result_new(&server->workspace.allocator);
     job->problem = mcpl_result_new(&server->workspace.allocator);
-    if (job->findings && job->problem && job->document->may_be_ours && !server->refusal &&
-        !server->workspace.out_of_memory) {
+    if (job->findings && job->problem && !server->refusal && !server->workspace.out_of_memory) {
         server->session.observer = (mcpl_observer){on_problem, on_checked, job};
-        mcpl_session_visit(&server->session, job->document->path.data, &text);
+        if (job->document->may_be_ours ||
+            (!server->session.linter.dialect && mcpl_given_dialect(&server->session, path)))
+            mcpl_session_visit(&server->session, path, &text);
         /* Settings tell of their faults only when they are read. */
         if (mcpl_result_failure(job->problem, NULL))
             mcpl_session_forget_settings(&server->session);

@@ -51,7 +51,7 @@ static void put_problem(mcpu_buf *out, const mcpl_result *problem)
 
     if (!failure)
         return;
-    mcpu_putf(&message, "the settings are not applied: %s", failure);
+    mcpu_putf(&message, "the settings cannot be applied in full: %s", failure);
     if (os_error)
         mcpu_putf(&message, " cannot be read: %s", strerror(os_error));
     mcpu_putc(out, '{');
