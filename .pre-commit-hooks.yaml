@@ -123,3 +123,11 @@
       | opencode\.jsonc
       | zed/settings\.json
     )$
+
+- id: mcp-lint-sync
+  name: mcp-lint sync
+  description: Fails if the configs under `sync` in .mcp-lint.yaml have drifted from their source.
+  language: python
+  entry: mcp-lint sync --check
+  pass_filenames: false
+  always_run: true

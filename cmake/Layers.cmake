@@ -11,7 +11,7 @@ set(libschema/src_layers
 set(libschema/src_uses util/)
 set(lint/src_layers
     platform platform/posix platform/windows platform/wasi engine rules/config rules/launch rules/dump
-    rules baseline settings fix report convert fuzz session lsp)
+    rules baseline settings fix report convert sync fuzz session lsp)
 set(lint/src_uses util/ libschema/src/)
 set(lint/cli_layers .)
 set(lint/cli_uses util/ libschema/src/ lint/src/)

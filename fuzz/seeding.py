@@ -18,6 +18,7 @@ BORROWED_SEEDS = {
     "convert": CONFIG_FILES,
     "fix": (*CONFIG_FILES, "tests/cases/hermes/**/*.yaml"),
     "lsp": CONFIG_FILES,
+    "sync": CONFIG_FILES,
     "text": CONFIG_FILES,
     "json": ("tests/cases/dialects/*/**/*.json",),
     "toml": ("tests/cases/dialects/*/**/*.toml",),
@@ -28,7 +29,7 @@ DUMP_FILES = ("corpus/**/*.json", "tests/cases/schema/**/*.json", "tests/golden/
 CONFIG_WORDS = ("config", "variables", "json", "yaml", "toml")
 DICTIONARIES = {
     **dict.fromkeys(SCHEMA_HARNESSES, ("json", "dump", "schema", "pattern")),
-    **dict.fromkeys(("config", "convert", "fix"), CONFIG_WORDS),
+    **dict.fromkeys(("config", "convert", "fix", "sync"), CONFIG_WORDS),
     "text": ("glob", *CONFIG_WORDS),
     "lsp": ("lsp", *CONFIG_WORDS),
     "settings": ("settings", "glob", "yaml"),

@@ -149,6 +149,7 @@ void cli_diff(cli *c);
 void cli_restore(cli *c);
 void cli_convert(cli *c);
 void cli_lsp(cli *c);
+void cli_sync(cli *c);
 void cli_fuzz(cli *c);
 void cli_rules(cli *c);
 void cli_explain(cli *c);

@@ -201,6 +201,26 @@ static const mcpu_command lsp = {
     .writes_data = true,
 };
 
+static const mcpu_option sync_options[] = {
+    {"--check", NULL, "write nothing; exit with status 1 if a TARGET would change"},
+    {"--prune", NULL, "remove the servers that only a TARGET has"},
+    {"--copy-secrets", NULL, "copy literal secrets too"},
+    {0},
+};
+
+static const mcpu_command sync_command = {
+    "sync",
+    cli_sync,
+    "[SOURCE TARGET...]",
+    0,
+    SIZE_MAX,
+    .summary = "bring other clients' configs into line with one",
+    .description = "Edits the servers of each TARGET to match those of SOURCE, and leaves all else "
+                   "as it is. A file may be given as DIALECT:PATH; --dialect is for SOURCE. With "
+                   "no files, they are those under `sync` in the nearest .mcp-lint.yaml.",
+    .groups = {{NULL, sync_options}, {NULL, mcpl_dialect_options}},
+};
+
 static const mcpu_option fuzz_options[] = {
     {"--seed", "N", "the same seed gives the same dumps", .fallback = "1"},
     {"--count", "N", "how many dumps", .fallback = "300"},
@@ -253,9 +273,9 @@ static const mcpu_command explain = {
     .operand_at = rule_id,
 };
 
-static const mcpu_command *const commands[] = {&check, &normalize, &restore, &tools, &fingerprint,
-                                               &diff,  &validate,  &convert, &lsp,   &fuzz,
-                                               &rules, &explain,   NULL};
+static const mcpu_command *const commands[] = {
+    &check,   &normalize,    &restore, &tools, &fingerprint, &diff,    &validate,
+    &convert, &sync_command, &lsp,     &fuzz,  &rules,       &explain, NULL};
 
 const mcpu_program cli_program = {"mcp-lint", mcps_version, commands,
                                   .exit_status = "0 passed, 1 findings, 2 could not run."};

@@ -2,13 +2,15 @@
 refused file from a lost server."""
 
 import json
+import os
 import subprocess
+from pathlib import Path
 from typing import Any, Callable
 
 from cases import NUMBER, Case, Cases
 from clients import ROOT, Client, Entry
 
-PROGRAMS = ROOT / "build/release/bin"
+PROGRAMS = Path(os.environ.get("MCP_BUILD_DIR", ROOT / "build/release")) / "bin"
 
 SPELLINGS: dict[str, Callable[[str], bytes]] = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),

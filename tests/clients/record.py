@@ -1,4 +1,5 @@
-"""Installs real clients, runs their cases, and rewrites records/. Prints what changed."""
+"""Installs real clients, runs their cases, and rewrites records/. Prints what changed. Each
+client must also load what `mcp-lint sync` writes."""
 
 import argparse
 import json
@@ -76,16 +77,29 @@ def record(client: Client, newest: bool) -> None:
     print("\n  ".join(report), flush=True)
 
 
+def load_synced(client: Client, newest: bool) -> None:
+    install(client, newest)
+    command = [*ISOLATED, sys.executable, "-B", str(HERE / "synced.py"), client.name]
+    subprocess.run(command, check=True, stdin=subprocess.DEVNULL)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser("./dev clients", description=__doc__)
     parser.add_argument("--newest", action="store_true", help="in place of the pinned versions")
+    parser.add_argument("--sync", action="store_true", help="only load what mcp-lint sync writes")
     parser.add_argument("names", nargs="*", metavar="NAME")
     options = parser.parse_args()
     known = {client.name: client for client in CLIENTS}
     for name in set(options.names) - set(known):
         parser.error(f"{name} is none of: {', '.join(known)}")
+
+    def run(name: str) -> None:
+        if not options.sync:
+            record(known[name], options.newest)
+        load_synced(known[name], options.newest)
+
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda name: record(known[name], options.newest), options.names or known))
+        list(pool.map(run, options.names or known))
 
 
 if __name__ == "__main__":

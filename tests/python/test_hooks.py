@@ -53,7 +53,7 @@ def test_the_hook_stops_a_bad_config_and_passes_a_good_one(hook, repository, tmp
 
 @pytest.mark.parametrize(
     "hook",
-    yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()),
+    [h for h in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text()) if "files" in h],
     ids=lambda hook: hook["id"],
 )
 def test_the_hook_matches_each_clients_files_and_no_others(hook):

@@ -19,37 +19,43 @@ static void push_member(mcpl_converter *cv, mcpu_buf *members, mcps_str key,
         MCPU_PUSH(members, mcps__member, {mcps__new_scalar(cv->doc, MCPS_STRING, key), value});
 }
 
-static const mcps_value *default_for(mcpl_converter *cv, const mcps__key *key)
+static const mcps_value *default_for(mcps_doc *doc, const mcps__key *key)
 {
     if (!(key->flags & MCPS__KEY_REQUIRED))
         return NULL;
     if (key->field == MCPS_FIELD_ENABLED)
         return &mcps__true;
-    return key->field == MCPS_FIELD_ARGS ? mcps__new_array(cv->doc, NULL, 0) : NULL;
+    return key->field == MCPS_FIELD_ARGS ? mcps__new_array(doc, NULL, 0) : NULL;
 }
 
-/* The draft's fields under the target's keys, in the table's order; NULL if none is set. */
-static const mcps_value *lay_out(mcpl_converter *cv, const mcps__key *keys)
+static const mcps_value *lay_out(mcps_doc *doc, const mcps__key *keys, const mcps__key *for_http,
+                                 mcps_transport transport, const mcps__ref *fields)
 {
-    mcpu_buf members = mcpu_buf_make(&cv->doc->allocator);
+    mcpu_buf members = mcpu_buf_make(&doc->allocator);
 
     for (const mcps__key *key = keys; key->name; key++) {
-        if ((key->flags & MCPS__KEY_ALIAS) || !mcpl_key_applies(key, cv->server.transport))
+        if ((key->flags & MCPS__KEY_ALIAS) || !mcpl_key_applies(key, transport))
             continue;
 
-        const mcps_value *value =
-            key->children ? lay_out(cv, key->children) : cv->server.fields[key->field];
-        const mcps__key *for_http =
-            key->field == MCPS_FIELD_URL && cv->server.transport == MCPS_TRANSPORT_HTTP
-                ? mcps__key_for_http(cv->to)
-                : NULL;
-        push_member(cv, &members, mcps_cstr((for_http ? for_http : key)->name),
-                    value ? value : default_for(cv, key));
+        const mcps_value *value = key->children
+                                      ? lay_out(doc, key->children, NULL, transport, fields)
+                                      : fields[key->field];
+        const char *name = (for_http && key->field == MCPS_FIELD_URL ? for_http : key)->name;
+        value = value ? value : default_for(doc, key);
+        if (value)
+            MCPU_PUSH(&members, mcps__member, {mcps__new_literal(doc, name), value});
     }
     if (members.size)
-        return mcps__take_object(cv->doc, &members);
-    mcps__doc_absorb(cv->doc, &members);
+        return mcps__take_object(doc, &members);
+    mcps__doc_absorb(doc, &members);
     return NULL;
+}
+
+const mcps_value *mcpl_lay_out(mcps_doc *doc, const mcps__dialect *to, mcps_transport transport,
+                               const mcps__ref *fields)
+{
+    return lay_out(doc, to->keys, transport == MCPS_TRANSPORT_HTTP ? mcps__key_for_http(to) : NULL,
+                   transport, fields);
 }
 
 static bool is_reserved(const mcps__dialect *dialect, mcps_str name)
@@ -124,7 +130,7 @@ static void keep_server(mcpl_converter *cv, file *f, mcps_str name)
 
     draft->fields[MCPS_FIELD_ENV_NAMES] = mcpl_named_list(cv, &draft->env_names);
 
-    const mcps_value *entry = lay_out(cv, cv->to->keys);
+    const mcps_value *entry = mcpl_lay_out(cv->doc, cv->to, draft->transport, draft->fields);
     if (entry)
         mcpl_named_add(cv, &f->servers, name, entry);
     if (draft->is_listed_off)
@@ -140,6 +146,22 @@ static void keep_server(mcpl_converter *cv, file *f, mcps_str name)
         mcpl_report_loss(
             cv, MCPL_WARNING, &draft->source->entry,
             "belonged to one project, and is now exposed wherever the new file applies");
+}
+
+static void keep_draft(mcpl_converter *cv, mcps_str name)
+{
+    const mcpl_draft *draft = &cv->server;
+    mcpu_buf inputs = mcpu_buf_make(&cv->doc->allocator);
+
+    for (size_t i = 0; i < MCPU_LENGTH(&draft->inputs, mcps_str); i++)
+        MCPU_PUSH(&inputs, mcps__ref, new_input(cv, MCPU_ITEMS(&draft->inputs, mcps_str)[i]));
+
+    mcpl_drafted kept = {draft->source,          name,
+                         draft->transport,       mcps__take_array(cv->doc, &inputs),
+                         draft->is_off,          draft->is_listed_off,
+                         draft->left_out != NULL};
+    memcpy((void *)kept.fields, (const void *)draft->fields, sizeof kept.fields);
+    MCPU_PUSH(&cv->drafts, mcpl_drafted, kept);
 }
 
 static void convert_server(mcpl_converter *cv, file *f, const mcps_server *source)
@@ -169,6 +191,8 @@ static void convert_server(mcpl_converter *cv, file *f, const mcps_server *sourc
     } else {
         keep_server(cv, f, name);
     }
+    if (cv->keeps_drafts)
+        keep_draft(cv, name);
     mcps_tool_policy_free(cv->server.policy);
     mcpl_named_dispose(cv, &cv->server.env_names);
     mcps__doc_absorb(cv->doc, &cv->server.declared.nodes);
@@ -324,47 +348,65 @@ static void place_losses(mcpl_report *losses, mcps_str text)
             mcps__locate(&locator, mcpl_report_at(losses, i)->offset);
 }
 
-static void emit(mcpu_buf *out, const mcps__dialect *dialect, const mcps_value *root)
+bool mcpl_converter_start(mcpl_converter *cv, mcpl_report *losses, mcpl_linter *linter,
+                          mcps_config *config, const mcps__dialect *to)
 {
-    if (mcps__is_yaml(dialect))
-        mcpl_emit_yaml(out, root);
-    else if (dialect->syntax == MCPS__SYNTAX_TOML)
-        mcpl_emit_toml(out, root);
-    else
-        mcpl_emit_json(out, root);
+    mcpu_buf empty = mcpu_buf_make(&linter->allocator);
+
+    *losses = (mcpl_report){mcps__doc_new(&linter->allocator), "", .diagnostics = empty};
+    *cv = (mcpl_converter){.run = {.linter = linter,
+                                   .report = losses,
+                                   .path = "",
+                                   .doc = config->doc,
+                                   .config = config,
+                                   .dialect = config->dialect,
+                                   .client = config->dialect->client,
+                                   .scratch = empty},
+                           .from = config->dialect,
+                           .to = to,
+                           .doc = losses->strings,
+                           .drafts = empty,
+                           .secrets = empty,
+                           .secret_places = mcps__trie_make(&linter->allocator)};
+    return losses->strings != NULL;
+}
+
+const mcps_value *mcpl_convert_servers(mcpl_converter *cv)
+{
+    const mcps_config *config = cv->run.config;
+    file f = {mcpl_named_make(cv), mcpl_named_make(cv), mcpl_named_make(cv)};
+
+    for (size_t i = 0; i < config->count && cv->bytes <= MCPS_MAX_CONFIG_BYTES; i++)
+        convert_server(cv, &f, &config->servers[i]);
+    report_file(cv, &f);
+    return lay_out_file(cv, &f);
+}
+
+mcps_status mcpl_converter_finish(mcpl_converter *cv)
+{
+    mcps__doc_absorb(cv->doc, &cv->run.scratch);
+    mcps__doc_absorb(cv->doc, &cv->drafts);
+    mcps__doc_absorb(cv->doc, &cv->secrets);
+    mcps__doc_absorb(cv->doc, &cv->secret_places.nodes);
+    if (cv->doc->out_of_memory || cv->run.report->diagnostics.status != MCPS_OK)
+        return MCPS_ERR_NOMEM;
+    if (cv->bytes > MCPS_MAX_CONFIG_BYTES)
+        return MCPS_ERR_LIMIT;
+    place_losses(cv->run.report, cv->run.doc->text);
+    return MCPS_OK;
 }
 
 mcps_status mcpl_convert(mcpu_buf *out, mcpl_report *losses, mcpl_linter *linter,
                          mcps_config *config, const mcps__dialect *to)
 {
-    *losses = (mcpl_report){mcps__doc_new(&linter->allocator), "",
-                            .diagnostics = mcpu_buf_make(&linter->allocator)};
-    if (!losses->strings)
+    mcpl_converter cv;
+
+    if (!mcpl_converter_start(&cv, losses, linter, config, to))
         return MCPS_ERR_NOMEM;
 
-    mcpl_converter cv = {.run = {.linter = linter,
-                                 .report = losses,
-                                 .path = "",
-                                 .doc = config->doc,
-                                 .config = config,
-                                 .dialect = config->dialect,
-                                 .client = config->dialect->client,
-                                 .scratch = mcpu_buf_make(&linter->allocator)},
-                         .from = config->dialect,
-                         .to = to,
-                         .doc = losses->strings};
-    file f = {mcpl_named_make(&cv), mcpl_named_make(&cv), mcpl_named_make(&cv)};
-    for (size_t i = 0; i < config->count && cv.bytes <= MCPS_MAX_CONFIG_BYTES; i++)
-        convert_server(&cv, &f, &config->servers[i]);
-    report_file(&cv, &f);
-
-    const mcps_value *root = lay_out_file(&cv, &f);
-    mcps__doc_absorb(cv.doc, &cv.run.scratch);
-    if (cv.doc->out_of_memory || losses->diagnostics.status != MCPS_OK)
-        return MCPS_ERR_NOMEM;
-    if (cv.bytes > MCPS_MAX_CONFIG_BYTES)
-        return MCPS_ERR_LIMIT;
-    place_losses(losses, config->doc->text);
-    emit(out, to, root);
-    return MCPS_OK;
+    const mcps_value *root = mcpl_convert_servers(&cv);
+    mcps_status status = mcpl_converter_finish(&cv);
+    if (status == MCPS_OK)
+        mcpl_emit_file(out, root, to->syntax);
+    return status;
 }

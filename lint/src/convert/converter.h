@@ -26,9 +26,22 @@ typedef struct mcpl_draft {
     mcpl_named env_names;                /* for the target's MCPS_FIELD_ENV_NAMES */
     mcps__trie declared;                 /* under `must_be_declared`: the source's names */
     mcpu_buf inputs;                     /* of mcps_str: the ids that it asks for */
+    bool is_off;
     bool is_listed_off;
     const char *left_out; /* why, if it is */
 } mcpl_draft;
+
+/* What is kept of a draft, for a caller that lays the servers out itself. */
+typedef struct mcpl_drafted {
+    const mcps_server *source;
+    mcps_str name;
+    mcps_transport transport;
+    const mcps_value *inputs; /* a list of their declarations */
+    bool is_off;
+    bool is_listed_off;
+    bool left_out;
+    mcps__ref fields[MCPS__FIELD_COUNT];
+} mcpl_drafted;
 
 typedef struct mcpl_converter {
     mcpl_run run;
@@ -37,7 +50,32 @@ typedef struct mcpl_converter {
     mcps_doc *doc; /* holds the output's values */
     size_t bytes;  /* of source text processed; an alias counts at each use */
     mcpl_draft server;
+    bool keeps_drafts;
+    mcpu_buf drafts; /* of mcpl_drafted, one for each of the source's servers */
+    bool marks_secrets;
+    mcpu_buf secrets; /* of mcpl_diagnostic, not yet reported */
+    mcps__trie secret_places;
 } mcpl_converter;
+
+/* convert.c: the steps of mcpl_convert(). The first is false without memory, and then ends it. */
+
+bool mcpl_converter_start(mcpl_converter *cv, mcpl_report *losses, mcpl_linter *linter,
+                          mcps_config *config, const mcps__dialect *to);
+
+/* Returns the root of a complete file. */
+const mcps_value *mcpl_convert_servers(mcpl_converter *cv);
+mcps_status mcpl_converter_finish(mcpl_converter *cv);
+
+/* Fields under a dialect's keys, in its table's order; NULL if none is set. */
+const mcps_value *mcpl_lay_out(mcps_doc *doc, const mcps__dialect *to, mcps_transport transport,
+                               const mcps__ref *fields);
+
+/* secrets.c: `text` goes into the output uncopied. Nothing is marked unless `marks_secrets`. */
+
+void mcpl_mark_secret(mcpl_converter *cv, const mcpl_setting *origin, mcps_str text);
+bool mcpl_is_secret(const mcpl_converter *cv, const mcps_value *value);
+void mcpl_report_secret(mcpl_converter *cv, const mcps_value *secret, mcpl_severity severity,
+                        const char *outcome);
 
 /* converter.c */
 
@@ -112,6 +150,9 @@ void mcpl_convert_filters(mcpl_converter *cv);
 void mcpl_convert_gates(mcpl_converter *cv);
 void mcpl_convert_plain_fields(mcpl_converter *cv);
 void mcpl_report_leftovers(mcpl_converter *cv);
+
+/* leftovers.c: what the loss of a known key exposes, if it is one client's own restriction. */
+const char *mcpl_exposure_by_name(const mcpl_setting *setting);
 
 /* environment.c: before any phrase is read, and after the last is written. */
 void mcpl_collect_declared(mcpl_converter *cv);

@@ -37,24 +37,55 @@ static void put_quoted(mcpu_buf *out, mcps_str text)
     mcpu_putc(out, '"');
 }
 
-/* An empty mapping, a scalar, or a list of those: what all three write alike, on one line. */
-static void put_flat(mcpu_buf *out, const mcps_value *value)
+static bool is_bare(mcps_str text)
 {
+    return text.size > 0 && mcpu_span_alnum(text, "-_") == text.size;
+}
+
+static void put_toml_key(mcpu_buf *out, const mcpl_table_name *name)
+{
+    if (name->parent) {
+        put_toml_key(out, name->parent);
+        mcpu_putc(out, '.');
+    }
+    if (is_bare(name->key))
+        mcpu_put(out, name->key);
+    else
+        put_quoted(out, name->key);
+}
+
+void mcpl_emit_key(mcpu_buf *out, const mcps_value *key, mcps__syntax syntax)
+{
+    if (syntax == MCPS__SYNTAX_TOML)
+        put_toml_key(out, &(mcpl_table_name){NULL, mcps_text(key)});
+    else
+        mcpl_emit_inline(out, key, syntax);
+    mcpu_puts(out, syntax == MCPS__SYNTAX_TOML ? " = " : ": ");
+}
+
+void mcpl_emit_inline(mcpu_buf *out, const mcps_value *value, mcps__syntax syntax)
+{
+    bool is_object = mcps__is_object(value);
+    const char *padding = is_object && value->size && syntax == MCPS__SYNTAX_TOML ? " " : "";
+
     if (mcps__is_string(value)) {
         put_quoted(out, mcps_text(value));
-    } else if (mcps__is_array(value)) {
-        mcpu_putc(out, '[');
-        for (size_t i = 0; i < mcps_count(value); i++) {
-            mcpu_puts(out, i ? ", " : "");
-            put_flat(out, mcps_at(value, i));
+    } else if (mcps__is_container(value)) {
+        mcpu_putc(out, is_object ? '{' : '[');
+        for (size_t i = 0; i < value->size; i++) {
+            mcpu_puts(out, i ? ", " : padding);
+            if (is_object)
+                mcpl_emit_key(out, mcps_key_at(value, i), syntax);
+            mcpl_emit_inline(out, mcps_at(value, i), syntax);
         }
-        mcpu_putc(out, ']');
+        mcpu_puts(out, padding);
+        mcpu_putc(out, is_object ? '}' : ']');
     } else {
-        mcpu_put(out, mcps__is_object(value) ? mcps_cstr("{}") : mcps_text(value));
+        mcpu_put(out, mcps_text(value));
     }
 }
 
-static bool is_flat(const mcps_value *value)
+bool mcpl_is_flat(const mcps_value *value)
 {
     return mcps_count(value) == 0 || (mcps__is_array(value) && !mcps__is_object(mcps_at(value, 0)));
 }
@@ -67,8 +98,8 @@ static void put_line_start(mcpu_buf *out, size_t depth)
 
 static void put_json(mcpu_buf *out, const mcps_value *value, size_t depth)
 {
-    if (is_flat(value)) {
-        put_flat(out, value);
+    if (mcpl_is_flat(value)) {
+        mcpl_emit_inline(out, value, MCPS__SYNTAX_JSON);
         return;
     }
     mcpu_putc(out, mcps__is_object(value) ? '{' : '[');
@@ -85,15 +116,9 @@ static void put_json(mcpu_buf *out, const mcps_value *value, size_t depth)
     mcpu_putc(out, mcps__is_object(value) ? '}' : ']');
 }
 
-void mcpl_emit_json(mcpu_buf *out, const mcps_value *root)
+void mcpl_emit_indented(mcpu_buf *out, const mcps_value *value)
 {
-    put_json(out, root, 0);
-    mcpu_putc(out, '\n');
-}
-
-static bool is_bare(mcps_str text)
-{
-    return text.size > 0 && mcpu_span_alnum(text, "-_") == text.size;
+    put_json(out, value, 0);
 }
 
 /* A word that starts with a letter is a string in every YAML, but for these few. */
@@ -106,13 +131,29 @@ static void put_yaml_string(mcpu_buf *out, mcps_str text)
         put_quoted(out, text);
 }
 
-static void put_yaml_key(mcpu_buf *out, mcps_str key, size_t depth)
+static void put_yaml(mcpu_buf *out, const mcps_value *value, size_t depth);
+
+static void put_yaml_value(mcpu_buf *out, const mcps_value *value, bool is_item, size_t depth)
 {
-    mcpu_puts(out, key.size > LONGEST_SIMPLE_KEY ? "? " : "");
-    put_yaml_string(out, key);
-    if (key.size > LONGEST_SIMPLE_KEY)
+    if (is_item || mcpl_is_flat(value))
+        mcpu_putc(out, ' ');
+    else
+        put_line_start(out, depth + 1);
+    put_yaml(out, value, depth + 1);
+}
+
+static void put_yaml_entry(mcpu_buf *out, const mcps_value *key, const mcps_value *value,
+                           size_t depth)
+{
+    bool is_long = mcps_text(key).size > LONGEST_SIMPLE_KEY;
+
+    mcpu_puts(out, is_long ? "? " : "");
+    if (key)
+        put_yaml(out, key, depth);
+    if (is_long)
         put_line_start(out, depth);
-    mcpu_putc(out, ':');
+    mcpu_putc(out, key ? ':' : '-');
+    put_yaml_value(out, value, !key, depth);
 }
 
 /* The first entry goes on the line that the caller has started. */
@@ -122,95 +163,68 @@ static void put_yaml(mcpu_buf *out, const mcps_value *value, size_t depth)
         put_yaml_string(out, mcps_text(value));
         return;
     }
-    if (is_flat(value)) {
-        put_flat(out, value);
+    if (mcpl_is_flat(value)) {
+        mcpl_emit_inline(out, value, MCPS__SYNTAX_YAML_1_2);
         return;
     }
     for (size_t i = 0; i < mcps_count(value); i++) {
         if (i)
             put_line_start(out, depth);
-        if (mcps__is_object(value))
-            put_yaml_key(out, mcps_text(mcps_key_at(value, i)), depth);
-        else
-            mcpu_putc(out, '-');
-        if (mcps__is_array(value) || is_flat(mcps_at(value, i)))
-            mcpu_putc(out, ' ');
-        else
-            put_line_start(out, depth + 1);
-        put_yaml(out, mcps_at(value, i), depth + 1);
+        put_yaml_entry(out, mcps_key_at(value, i), mcps_at(value, i), depth);
     }
 }
 
-void mcpl_emit_yaml(mcpu_buf *out, const mcps_value *root)
+void mcpl_emit_block(mcpu_buf *out, const mcps_value *value)
 {
-    put_yaml(out, root, 0);
-    mcpu_putc(out, '\n');
+    put_yaml(out, value, 0);
 }
 
-typedef struct table_name {
-    const struct table_name *parent;
-    mcps_str key;
-} table_name;
-
-static void put_toml_key(mcpu_buf *out, const table_name *name)
+void mcpl_emit_block_value(mcpu_buf *out, const mcps_value *value, bool is_item)
 {
-    if (name->parent) {
-        put_toml_key(out, name->parent);
-        mcpu_putc(out, '.');
-    }
-    if (is_bare(name->key))
-        mcpu_put(out, name->key);
-    else
-        put_quoted(out, name->key);
+    put_yaml_value(out, value, is_item, 0);
 }
 
-static void put_toml_value(mcpu_buf *out, const mcps_value *value)
+void mcpl_emit_block_entry(mcpu_buf *out, const mcps_value *key, const mcps_value *value)
 {
-    if (is_flat(value)) {
-        put_flat(out, value);
-        return;
-    }
-    mcpu_puts(out, mcps__is_object(value) ? "{ " : "[");
-    for (size_t i = 0; i < mcps_count(value); i++) {
-        mcpu_puts(out, i ? ", " : "");
-        if (mcps__is_object(value)) {
-            put_toml_key(out, &(table_name){NULL, mcps_text(mcps_key_at(value, i))});
-            mcpu_puts(out, " = ");
-        }
-        put_toml_value(out, mcps_at(value, i));
-    }
-    mcpu_puts(out, mcps__is_object(value) ? " }" : "]");
-}
-
-static void put_toml_table(mcpu_buf *out, const table_name *name, const mcps_value *table,
-                           bool is_item)
-{
-    mcpu_puts(out, is_item ? "[[" : "[");
-    put_toml_key(out, name);
-    mcpu_puts(out, is_item ? "]]\n" : "]\n");
-    for (size_t i = 0; i < mcps_count(table); i++) {
-        put_toml_key(out, &(table_name){NULL, mcps_text(mcps_key_at(table, i))});
-        mcpu_puts(out, " = ");
-        put_toml_value(out, mcps_at(table, i));
-        mcpu_putc(out, '\n');
-    }
+    put_yaml_entry(out, key, value, 0);
 }
 
 /* One header for each server and inline tables below it, so that an entry can be moved whole. */
-void mcpl_emit_toml(mcpu_buf *out, const mcps_value *root)
+void mcpl_emit_tables(mcpu_buf *out, const mcpl_table_name *name, const mcps_value *value,
+                      bool is_item)
 {
-    table_name section = {NULL, mcps_text(mcps_key_at(root, 0))};
-    const mcps_value *servers = mcps_at(root, 0);
+    bool is_list = mcps__is_array(value);
 
-    if (mcps_count(servers) == 0 && mcps__is_array(servers))
-        mcpu_putf(out, "%.*s = []\n", MCPU_SHOW(section.key));
-    else if (mcps_count(servers) == 0)
-        put_toml_table(out, &section, servers, false);
-    for (size_t i = 0; i < mcps_count(servers); i++) {
-        table_name named = {&section, mcps_text(mcps_key_at(servers, i))};
+    if (is_list && value->size == 0) {
+        put_toml_key(out, name);
+        mcpu_puts(out, " = []");
+    } else if (!name->parent && !is_item && mcps_count(value)) {
+        for (size_t i = 0; i < mcps_count(value); i++) {
+            mcpl_table_name named = {name, mcps_text(mcps_key_at(value, i))};
 
-        mcpu_puts(out, i ? "\n" : "");
-        put_toml_table(out, mcps__is_array(servers) ? &section : &named, mcps_at(servers, i),
-                       mcps__is_array(servers));
+            mcpu_puts(out, i ? "\n\n" : "");
+            mcpl_emit_tables(out, is_list ? name : &named, mcps_at(value, i), is_list);
+        }
+    } else {
+        mcpu_puts(out, is_item ? "[[" : "[");
+        put_toml_key(out, name);
+        mcpu_puts(out, is_item ? "]]" : "]");
+        for (size_t i = 0; i < mcps_count(value); i++) {
+            mcpu_putc(out, '\n');
+            mcpl_emit_key(out, mcps_key_at(value, i), MCPS__SYNTAX_TOML);
+            mcpl_emit_inline(out, mcps_at(value, i), MCPS__SYNTAX_TOML);
+        }
     }
+}
+
+void mcpl_emit_file(mcpu_buf *out, const mcps_value *root, mcps__syntax syntax)
+{
+    if (syntax == MCPS__SYNTAX_TOML)
+        mcpl_emit_tables(out, &(mcpl_table_name){NULL, mcps_text(mcps_key_at(root, 0))},
+                         mcps_at(root, 0), false);
+    else if (syntax == MCPS__SYNTAX_JSON)
+        put_json(out, root, 0);
+    else
+        put_yaml(out, root, 0);
+    mcpu_putc(out, '\n');
 }

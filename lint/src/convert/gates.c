@@ -29,8 +29,8 @@ static void convert_switch(mcpl_converter *cv)
     bool is_off = may_be_off(cv, MCPS_FIELD_ENABLED);
 
     is_off |= may_be_off(cv, MCPS_FIELD_DISABLED);
-    if ((!is_off && mcps_server_is_enabled(cv->server.source)) ||
-        set_switch(cv, MCPS_FIELD_ENABLED, &mcps__false) ||
+    cv->server.is_off = is_off || !mcps_server_is_enabled(cv->server.source);
+    if (!cv->server.is_off || set_switch(cv, MCPS_FIELD_ENABLED, &mcps__false) ||
         set_switch(cv, MCPS_FIELD_DISABLED, &mcps__true))
         return;
     /* A client with projects reads its list only inside one of them. */

@@ -34,10 +34,11 @@ static void add(mcpl_converter *cv, headers *h, mcps_str name, const mcpl_phrase
                          "is dropped: the header is given twice");
     else if (mcpl_target(cv, MCPS_FIELD_BEARER_VARIABLE) && mcpu_is_nocase(name, "authorization") &&
              mcpl_phrase_as_name(cv, phrase, BEARER, NULL, &variable))
-        cv->server.fields[MCPS_FIELD_BEARER_VARIABLE] = mcps__new_string(cv->doc, variable);
+        cv->server.fields[MCPS_FIELD_BEARER_VARIABLE] =
+            mcps__new_scalar(cv->doc, MCPS_STRING, variable);
     else if (mcpl_target(cv, MCPS_FIELD_HEADER_VARIABLES) &&
              mcpl_phrase_as_name(cv, phrase, "", NULL, &variable))
-        mcpl_named_add(cv, &h->variables, name, mcps__new_string(cv->doc, variable));
+        mcpl_named_add(cv, &h->variables, name, mcps__new_scalar(cv->doc, MCPS_STRING, variable));
     else if ((value = mcpl_translate(cv, phrase, MCPS_FIELD_HEADERS, &why)) != NULL)
         mcpl_named_add(cv, &h->texts, name, value);
     else

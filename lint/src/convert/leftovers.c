@@ -30,7 +30,7 @@ static const struct {
     {"strict_redirect_headers", IF_TRUE, "its headers may now be exposed by a redirect"},
 };
 
-static const char *exposure_by_name(const mcpl_setting *setting)
+const char *mcpl_exposure_by_name(const mcpl_setting *setting)
 {
     const mcps_value *enabled = mcps_get(setting->written, "enabled");
     const mcps_value *value = enabled ? enabled : setting->written;
@@ -62,7 +62,7 @@ static const char *exposure_of(const mcpl_converter *cv, const mcpl_setting *set
     case MCPS_FIELD_OAUTH_SCOPES:
         return "whatever a login grants by default is now exposed";
     default:
-        return exposure_by_name(setting);
+        return mcpl_exposure_by_name(setting);
     }
 }
 

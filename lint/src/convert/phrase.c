@@ -132,6 +132,7 @@ bool mcpl_phrase_as_name(mcpl_converter *cv, const mcpl_phrase *phrase, const ch
     if (name->size == 0 || (wanted && !mcpu_same(*name, *wanted)))
         return false;
     report_as_name(cv, phrase, &v, *name);
+    mcpl_mark_secret(cv, phrase->setting, wanted ? *wanted : *name);
     mark_used(cv, phrase, &v);
     return true;
 }
@@ -248,7 +249,10 @@ const mcps_value *mcpl_translate(mcpl_converter *cv, const mcpl_phrase *phrase, 
         mcpl_report_loss(cv, MCPL_WARNING, phrase->setting,
                          "has literal text that %s takes for a variable, and will replace",
                          cv->to->client);
-    return mcps__take_string(cv->doc, &out);
+
+    const mcps_value *text = mcps__take_string(cv->doc, &out);
+    mcpl_mark_secret(cv, phrase->setting, mcps_text(text));
+    return text;
 }
 
 const mcps_value *mcpl_carry_text(mcpl_converter *cv, const mcpl_setting *setting, mcps_field from,

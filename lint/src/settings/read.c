@@ -5,6 +5,7 @@
 #include "engine/run.h"
 #include "settings/checks.h"
 #include "settings/review.h"
+#include "settings/sync_keys.h"
 #include "util/suggest.h"
 
 #include <mcpschema/adapt.h>
@@ -139,9 +140,10 @@ static void check_document(mcpl_run *run)
                            "merge the two");
     if (mcps__is_nothing(root) ||
         !mcpl_check_keys(run, root, "a setting",
-                         SHARED_KEYS " overrides extends baseline dialects"))
+                         SHARED_KEYS " overrides extends baseline dialects sync"))
         return;
     check_shared(run, root);
+    mcpl_check_sync(run, mcps_get(root, "sync"));
     mcpl_check_each(run, mcps_get(root, "overrides"), check_override);
     mcpl_check_each(run, mcps_get(root, "extends"), mcpl_check_path);
     check_dialects(run, mcps_get(root, "dialects"));

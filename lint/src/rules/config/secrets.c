@@ -1,8 +1,9 @@
 /* Credentials written into the file. Only the text as written is looked at. */
-#include "rules/config/rules.h"
+#include "rules/config/secrets.h"
 
 #include "config/variables.h"
 #include "engine/file_type.h"
+#include "rules/config/rules.h"
 #include "secrets/credential.h"
 #include "util/url.h"
 
@@ -131,20 +132,40 @@ static void report_secret(mcpl_run *run, const mcpl_setting *setting)
                    run->client);
 }
 
-static void check_any(mcpl_run *run, const mcpl_setting *setting)
+static mcps_str credential_in(mcpl_run *run, const mcpl_setting *setting, bool *is_placeholder)
 {
     mcps_str text = mcps_text(setting->written);
 
+    *is_placeholder = false;
     if (!mcps__is_string(setting->written))
-        return;
+        return mcps_cstr("");
 
     bool is_token = mcpl_holds_token(run, text);
     mcps_str credential = is_token ? text : find_credential(setting, text);
-    mcps_field field = mcpl_field_of(setting);
-    if (credential.size == 0)
+    if (credential.size)
+        *is_placeholder =
+            is_token ? is_sample_token(text)
+                     : mcps__is_placeholder(credential) || is_local_password(text, credential);
+    return credential;
+}
+
+mcps_str mcpl_literal_secret(mcpl_run *run, const mcpl_setting *setting)
+{
+    bool is_placeholder;
+    mcps_str credential = credential_in(run, setting, &is_placeholder);
+
+    return is_placeholder ? mcps_cstr("") : credential;
+}
+
+static void check_any(mcpl_run *run, const mcpl_setting *setting)
+{
+    bool is_placeholder;
+
+    if (credential_in(run, setting, &is_placeholder).size == 0)
         return;
-    if (is_token ? is_sample_token(text)
-                 : mcps__is_placeholder(credential) || is_local_password(text, credential))
+
+    mcps_field field = mcpl_field_of(setting);
+    if (is_placeholder)
         mcpl_report_on(run, &rules[PLACEHOLDER], setting,
                        "holds what looks like a placeholder for a secret; %s sends it as it is",
                        run->client);

@@ -1,0 +1,294 @@
+/* `mcp-lint sync`. */
+#include "cli.h"
+
+#include "engine/file_type.h"
+#include "rules/check.h"
+#include "settings/index.h"
+#include "sync/sync.h"
+#include "util/terminal.h"
+
+#include <errno.h>
+
+typedef struct file {
+    const char *path;
+    const mcps__dialect *dialect; /* NULL until it is named or recognised */
+    mcpu_buf bytes;
+    bool is_missing;
+    mcpl_synced synced;
+} file;
+
+typedef struct job {
+    cli *c;
+    mcpl_session session;
+    mcps_doc *paths;
+    mcpu_buf files; /* of file: the source, and then the targets */
+    bool only_checks;
+} job;
+
+/* `word` is `PATH` or `DIALECT:PATH`. */
+static void add_file(job *j, mcps_str folder, mcps_str word)
+{
+    mcps_str name = mcps__copy(j->paths, mcpu_before(word, ':'));
+    const mcps__dialect *dialect = name.size < word.size ? mcps__dialect_named(name.data) : NULL;
+    mcpu_buf path = mcpu_buf_make(NULL);
+
+    mcpl_put_joined(&path, folder, dialect ? mcpu_from(word, name.size + 1) : word);
+    name = folder.size ? cli_short_path(j->c, mcpu_buf_cstr(&path)) : mcpu_buf_text(&path);
+    MCPU_PUSH(&j->files, file, {mcps__copy(j->paths, name).data, dialect});
+    mcps__doc_absorb(j->paths, &path);
+}
+
+/* The settings that apply in the working directory; NULL if there are none, or they are faulty. */
+static mcpl_settings *find_settings(job *j, mcpu_buf *path)
+{
+    mcpl_settings *settings = NULL;
+    mcpl_report faults = {0};
+    mcpu_buf within = {0};
+    mcpu_buf bytes = {0};
+
+    if (mcpl_find_settings(path, &within, &(mcpl_files){0}, MCPL_SETTINGS_NAME) &&
+        cli_read(j->c, &bytes, path->data, MCPS_MAX_CONFIG_BYTES))
+        mcpu_buf_fail(&within, mcpl_read_settings(&settings, &faults, &j->session.linter,
+                                                  path->data, mcpu_buf_text(&bytes)));
+    for (size_t i = 0; i < mcpl_report_count(&faults); i++) {
+        const mcpl_diagnostic *fault = mcpl_report_at(&faults, i);
+
+        cli_on_problem(
+            j->c, &(mcpl_problem){path->data, 0, fault->position, fault->message, fault->hint});
+    }
+    mcpl_report_dispose(&faults);
+    mcpu_buf_dispose(&bytes);
+    mcps__doc_absorb(j->paths, &within);
+    return settings;
+}
+
+static void add_files_of_settings(job *j)
+{
+    mcpu_buf path = mcpu_buf_make(NULL);
+    mcpl_settings *settings = find_settings(j, &path);
+    const mcps_value *sync =
+        settings && settings->layer_count ? mcps_get(settings->layers->value, "sync") : NULL;
+    mcps_str folder = mcpl_folder_of(mcpu_buf_text(&path));
+
+    if (sync)
+        add_file(j, folder, mcps_text(mcps_get(sync, "from")));
+    else if (j->c->exit == CLI_CLEAN)
+        cli_usage_error(j->c, "sync needs SOURCE TARGET..., or `sync` in " MCPL_SETTINGS_NAME);
+    for (size_t i = 0; i < mcpl_item_count(mcps_get(sync, "to")); i++)
+        add_file(j, folder, mcps_text(mcpl_item_at(mcps_get(sync, "to"), i)));
+    mcpl_settings_free(settings);
+    mcps__doc_absorb(j->paths, &path);
+}
+
+/* Any YAML may be taken for one client's, which is too little to write into it. */
+static bool is_sure_target(const mcps__dialect *dialect, const file *f)
+{
+    return !dialect->is_any_client &&
+           (!dialect->is_presumed || mcpl_mentions_root_key(mcpu_buf_text(&f->bytes)) ||
+            mcps__is_at(&(mcps__location){dialect->file}, f->path));
+}
+
+static bool recognise(job *j, file *f, bool is_target)
+{
+    mcpl_reading reading;
+
+    if (!f->dialect && is_target && mcps__is_unread_path(f->path)) {
+        cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: no client reads servers from %s", f->path);
+        return false;
+    }
+    if (!f->dialect &&
+        mcpl_session_note(
+            &j->session,
+            mcpl_choose_reading(&reading, &j->session.linter, f->path, mcpu_buf_text(&f->bytes)),
+            f->path, NULL) &&
+        reading.dialect && (!is_target || is_sure_target(reading.dialect, f)))
+        f->dialect = reading.dialect;
+    if (f->dialect && !(is_target && f->dialect->is_any_client))
+        return true;
+    cli_say(j->c, CLI_CANNOT_RUN,
+            "mcp-lint: cannot tell whose config %s is; name the client, as in cursor:%s", f->path,
+            f->path);
+    return false;
+}
+
+static mcps_config *read_source(job *j, file *f)
+{
+    mcps_config *config = NULL;
+    mcps_error error;
+
+    if (!cli_read(j->c, &f->bytes, f->path, MCPS_MAX_CONFIG_BYTES) || !recognise(j, f, false))
+        return NULL;
+
+    mcps_status status =
+        mcps_config_read(&config, mcpu_buf_text(&f->bytes), f->dialect->name, NULL, NULL, &error);
+    if (status != MCPS_OK) {
+        cli_say_failure(j->c, CLI_FINDINGS, f->path, status, &error);
+    } else if (!mcpl_can_sync_from(config)) {
+        cli_say(j->c, CLI_FINDINGS, "%s: error: the source has no servers under `%s`", f->path,
+                config->dialect->root_key);
+        mcps_config_free(config);
+        config = NULL;
+    }
+    return config;
+}
+
+static bool read_target(job *j, file *f)
+{
+    mcpl_file_kind kind = mcpl_files_kind(&(mcpl_files){0}, f->path);
+
+    if (strcmp(f->path, "-") == 0 ||
+        (kind != MCPL_MISSING && kind != MCPL_FILE && kind != MCPL_PROGRAM)) {
+        cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is not a regular file", f->path);
+        return false;
+    }
+
+    int failure = mcpl_read_file(&f->bytes, f->path, MCPS_MAX_CONFIG_BYTES);
+    f->is_missing = failure == ENOENT;
+    if (failure && !f->is_missing) {
+        cli_on_problem(j->c, &(mcpl_problem){f->path, failure});
+        return false;
+    }
+    return recognise(j, f, true);
+}
+
+static mcps_str original_of(const file *f)
+{
+    return f->is_missing ? (mcps_str){NULL, 0} : mcpu_buf_text(&f->bytes);
+}
+
+/* What cannot be carried is no drift, or a hook could never pass. */
+static void say_report(job *j, const char *path, const mcpl_report *report, const char *target)
+{
+    for (size_t i = 0; i < mcpl_report_count(report); i++) {
+        const mcpl_diagnostic *loss = mcpl_report_at(report, i);
+
+        cli_say(j->c, loss->severity == MCPL_NOTE || j->only_checks ? CLI_CLEAN : CLI_FINDINGS,
+                "%s:%zu:%zu: %s: `%s` %s%s%s%s", path, loss->position.line, loss->position.column,
+                mcpl_severity_name(loss->severity), loss->path,
+                mcpu_from(mcps_cstr(loss->message), loss->subject_size).data, target ? " [" : "",
+                target ? target : "", target ? "]" : "");
+    }
+}
+
+static bool plan_target(job *j, file *f, const char *source_path, mcps_config *source)
+{
+    mcps_error error;
+
+    if (!read_target(j, f))
+        return false;
+
+    mcpl_sync_request request = {source, f->dialect, original_of(f),
+                                 cli_value(j->c, "--prune") != NULL,
+                                 cli_value(j->c, "--copy-secrets") != NULL};
+    mcps_status status = mcpl_sync(&f->synced, &j->session.linter, &request, &error);
+    if (status != MCPS_OK) {
+        cli_say_failure(j->c, CLI_FINDINGS, f->path, status, &error);
+        f->synced.differs = false;
+        return false;
+    }
+    say_report(j, source_path, &f->synced.losses, f->path);
+    say_report(j, f->path, &f->synced.removals, NULL);
+    return true;
+}
+
+static bool stage(job *j, mcpu_buf *staged, const file *f)
+{
+    mcps_str folder = mcps__copy(j->paths, mcpl_folder_of(mcps_cstr(f->path)));
+    int failure = f->is_missing && folder.size ? mcpl_make_directories(folder.data) : 0;
+
+    if (failure)
+        cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: cannot write %s: %s", f->path, strerror(failure));
+    return !failure && cli_stage(j->c, staged, f->path, &f->synced.bytes, original_of(f));
+}
+
+static bool write_targets(job *j, const file *files, size_t count)
+{
+    mcpu_buf staged = mcpu_buf_make(NULL);
+    bool written = true;
+
+    for (size_t i = 1; written && i < count; i++)
+        written = !files[i].synced.differs || stage(j, &staged, &files[i]);
+    written = written && (!staged.size || cli_commit(j->c, &staged));
+    cli_close_staged(&staged);
+    return written;
+}
+
+static void print_change(job *j, const file *f, const char *change)
+{
+    mcpu_put_printable(&j->c->out, mcps_cstr(f->path));
+    mcpu_putf(&j->c->out, ": %s%s\n", j->only_checks ? "would " : "", change);
+    cli_raise(j->c, j->only_checks ? CLI_FINDINGS : CLI_CLEAN);
+}
+
+static void print_changes(job *j, const file *f)
+{
+    if (f->is_missing)
+        print_change(j, f, "create the file");
+    for (size_t i = 0; i < MCPU_LENGTH(&f->synced.changes, const char *); i++)
+        print_change(j, f, MCPU_ITEMS(&f->synced.changes, const char *)[i]);
+}
+
+static void sync_files(job *j, file *files, size_t count)
+{
+    mcps_config *source = read_source(j, files);
+    cli_files seen = cli_files_make();
+    bool is_sound = source != NULL;
+
+    cli_files_add(j->c, &seen, files->path, MCPL_READ);
+    for (size_t i = 1; source && i < count; i++) {
+        const char *same = cli_files_add(j->c, &seen, files[i].path, MCPL_READ);
+
+        if (same == files->path)
+            cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is the source", files[i].path);
+        else if (!same)
+            is_sound &= plan_target(j, &files[i], files->path, source);
+    }
+    is_sound &= j->c->exit != CLI_CANNOT_RUN;
+    if (source && !is_sound && !j->only_checks)
+        cli_say(j->c, CLI_FINDINGS, "mcp-lint: no file was written");
+    if (j->only_checks || (is_sound && write_targets(j, files, count)))
+        for (size_t i = 1; i < count; i++)
+            if (files[i].synced.differs)
+                print_changes(j, &files[i]);
+    cli_files_dispose(&seen);
+    mcps_config_free(source);
+}
+
+static void run(job *j)
+{
+    cli *c = j->c;
+    const mcps__dialect *named = j->session.linter.dialect;
+
+    j->session.linter.dialect = NULL;
+    if (!cli_operand(c, 0))
+        add_files_of_settings(j);
+    else if (!cli_operand(c, 1))
+        cli_usage_error(c, "sync needs a TARGET after the SOURCE");
+    for (size_t i = 0; cli_operand(c, i); i++)
+        add_file(j, mcps_cstr(""), mcps_cstr(cli_operand(c, i)));
+
+    file *files = MCPU_ITEMS(&j->files, file);
+    if (j->paths->out_of_memory || j->files.status != MCPS_OK)
+        cli_say_failure(c, CLI_CANNOT_RUN, "sync", MCPS_ERR_NOMEM, NULL);
+    if (c->exit != CLI_CLEAN || !files)
+        return;
+    files->dialect = files->dialect ? files->dialect : named;
+    sync_files(j, files, MCPU_LENGTH(&j->files, file));
+}
+
+void cli_sync(cli *c)
+{
+    job j = {c, .paths = mcps__doc_new(NULL), .only_checks = cli_value(c, "--check") != NULL};
+
+    if (!j.paths)
+        cli_say_failure(c, CLI_CANNOT_RUN, "sync", MCPS_ERR_NOMEM, NULL);
+    if (cli_start_session(c, &j.session) && j.paths)
+        run(&j);
+    for (size_t i = 0; i < MCPU_LENGTH(&j.files, file); i++) {
+        mcpl_synced_dispose(&MCPU_ITEMS(&j.files, file)[i].synced);
+        mcpu_buf_dispose(&MCPU_ITEMS(&j.files, file)[i].bytes);
+    }
+    mcpu_buf_dispose(&j.files);
+    mcps_doc_release(j.paths);
+    mcpl_session_dispose(&j.session);
+}

@@ -1,0 +1,34 @@
+/* Brings the servers of one client's file into line with another file's, in memory. */
+#ifndef MCPL_SYNC_SYNC_H
+#define MCPL_SYNC_SYNC_H
+
+#include "config/config.h"
+#include "engine/linter.h"
+
+typedef struct mcpl_sync_request {
+    mcps_config *source;          /* read without variables */
+    const mcps__dialect *dialect; /* the target's */
+    mcps_str bytes;               /* the target's; without data if the file is missing */
+    bool prunes;
+    bool copies_secrets;
+} mcpl_sync_request;
+
+/* None of its messages holds a value. */
+typedef struct mcpl_synced {
+    bool differs;
+    mcpu_buf bytes;       /* the new file, if it differs */
+    mcpu_buf changes;     /* of const char *, such as "add `github`" */
+    mcpl_report losses;   /* what is not carried, placed in the source */
+    mcpl_report removals; /* what the target loses or keeps against the source, placed in it */
+} mcpl_synced;
+
+/* False for a source in which no list of servers is found, and by which all would be pruned. */
+bool mcpl_can_sync_from(const mcps_config *source);
+
+/* The result is to be disposed of after a failure too. `error` explains each failure but a lack of
+ * memory, and is placed in the target. */
+mcps_status mcpl_sync(mcpl_synced *out, mcpl_linter *linter, const mcpl_sync_request *request,
+                      mcps_error *error);
+void mcpl_synced_dispose(mcpl_synced *synced);
+
+#endif
