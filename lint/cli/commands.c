@@ -218,7 +218,7 @@ static const mcpu_command sync_command = {
     .description = "Edits the servers of each TARGET to match those of SOURCE, and leaves all else "
                    "as it is. A file may be given as DIALECT:PATH; --dialect is for SOURCE. With "
                    "no files, they are those under `sync` in the nearest .mcp-lint.yaml.",
-    .groups = {{NULL, sync_options}, {NULL, mcpl_dialect_options}},
+    .groups = {{NULL, sync_options}, {NULL, mcpl_dialect_options}, {NULL, mcpl_settings_options}},
 };
 
 static const mcpu_option fuzz_options[] = {

@@ -3,7 +3,6 @@
 
 #include "engine/file_type.h"
 #include "rules/check.h"
-#include "settings/index.h"
 #include "sync/sync.h"
 #include "util/terminal.h"
 
@@ -38,46 +37,20 @@ static void add_file(job *j, mcps_str folder, mcps_str word)
     mcps__doc_absorb(j->paths, &path);
 }
 
-/* The settings that apply in the working directory; NULL if there are none, or they are faulty. */
-static mcpl_settings *find_settings(job *j, mcpu_buf *path)
-{
-    mcpl_settings *settings = NULL;
-    mcpl_report faults = {0};
-    mcpu_buf within = {0};
-    mcpu_buf bytes = {0};
-
-    if (mcpl_find_settings(path, &within, &(mcpl_files){0}, MCPL_SETTINGS_NAME) &&
-        cli_read(j->c, &bytes, path->data, MCPS_MAX_CONFIG_BYTES))
-        mcpu_buf_fail(&within, mcpl_read_settings(&settings, &faults, &j->session.linter,
-                                                  path->data, mcpu_buf_text(&bytes)));
-    for (size_t i = 0; i < mcpl_report_count(&faults); i++) {
-        const mcpl_diagnostic *fault = mcpl_report_at(&faults, i);
-
-        cli_on_problem(
-            j->c, &(mcpl_problem){path->data, 0, fault->position, fault->message, fault->hint});
-    }
-    mcpl_report_dispose(&faults);
-    mcpu_buf_dispose(&bytes);
-    mcps__doc_absorb(j->paths, &within);
-    return settings;
-}
-
 static void add_files_of_settings(job *j)
 {
-    mcpu_buf path = mcpu_buf_make(NULL);
-    mcpl_settings *settings = find_settings(j, &path);
-    const mcps_value *sync =
-        settings && settings->layer_count ? mcps_get(settings->layers->value, "sync") : NULL;
-    mcps_str folder = mcpl_folder_of(mcpu_buf_text(&path));
+    mcpl_project_place place;
+    bool is_sound = mcpl_find_project_place(&place, &j->session, MCPL_SETTINGS_NAME);
+    const mcps_value *sync = place.settings ? mcpl_setting_named(place.settings, "sync") : NULL;
+    mcps_str folder = mcpl_folder_of(mcps_cstr(place.settings_path));
 
     if (sync)
         add_file(j, folder, mcps_text(mcps_get(sync, "from")));
-    else if (j->c->exit == CLI_CLEAN)
+    else if (is_sound)
         cli_usage_error(j->c, "sync needs SOURCE TARGET..., or `sync` in " MCPL_SETTINGS_NAME);
     for (size_t i = 0; i < mcpl_item_count(mcps_get(sync, "to")); i++)
         add_file(j, folder, mcps_text(mcpl_item_at(mcps_get(sync, "to"), i)));
-    mcpl_settings_free(settings);
-    mcps__doc_absorb(j->paths, &path);
+    mcpl_project_place_dispose(&place);
 }
 
 /* Any YAML may be taken for one client's, which is too little to write into it. */
@@ -92,6 +65,8 @@ static bool recognise(job *j, file *f, bool is_target)
 {
     mcpl_reading reading;
 
+    if (!f->dialect)
+        f->dialect = mcpl_given_dialect(&j->session, f->path);
     if (!f->dialect && is_target && mcps__is_unread_path(f->path)) {
         cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: no client reads servers from %s", f->path);
         return false;

@@ -68,29 +68,51 @@ static void append_whole(mcpl_patcher *p, const mcps_value *wanted)
     mcpl_splice(p, p->end, p->end);
 }
 
-static mcps_status run_round(mcpu_buf *out, mcps_doc *doc, const mcps__dialect *dialect,
-                             const mcps_value *wanted, bool is_first)
+/* Edits the text once, and reads the result. */
+static mcps_status try_edit(mcps_doc **edited, mcpu_buf *out, mcpl_patcher *p,
+                            const mcps__dialect *dialect, const mcps_value *wanted)
 {
-    mcpl_patcher p = patcher_for(doc, dialect);
+    mcps_doc *doc = p->doc;
     mcps_str span = doc->root->span;
     mcpu_buf text = mcpu_buf_make(&doc->allocator);
 
-    p.spares_shared = is_first;
     if (span.size == 0)
-        append_whole(&p, wanted);
-    else if (p.syntax == MCPS__SYNTAX_TOML)
-        mcpl_patch_tables(&p, wanted);
+        append_whole(p, wanted);
+    else if (p->syntax == MCPS__SYNTAX_TOML)
+        mcpl_patch_tables(p, wanted);
     else
-        mcpl_patch_slot(&p, &(mcpl_slot){NULL, doc->root, wanted, span.data, span.data, span},
+        mcpl_patch_slot(p, &(mcpl_slot){NULL, doc->root, wanted, span.data, span.data, span},
                         mcps__is_yaml(dialect) ? MCPL_IN_BLOCK : MCPL_IN_LINES);
-    mcpl_put_spliced(&text, &p);
+    mcpl_put_spliced(&text, p);
     mcpu_truncate(out, 0);
 
     mcps_status status = mcpl_put_encoded(out, mcpu_buf_text(&text), doc);
+    mcps__doc_absorb(doc, &text);
+    return status == MCPS_OK ? mcpl_read_for_patch(edited, mcpu_buf_text(out), dialect, &doc->allocator, NULL) : status;
+}
+
+static mcps_status run_round(mcps_doc **current, mcpu_buf *out, const mcps__dialect *dialect,
+                             const mcps_value *wanted, bool is_first)
+{
+    mcps_doc *doc = *current;
+    mcpl_patcher p = patcher_for(doc, dialect);
+
+    *current = NULL;
+    p.spares_shared = is_first;
+
+    mcps_status status = try_edit(current, out, &p, dialect, wanted);
+    if (status == MCPS_ERR_SYNTAX && mcps__is_yaml(dialect) && p.splices.size) {
+        p.failed = p.splices;
+        p.splices = mcpu_buf_make(&doc->allocator);
+        p.spares_shared = false;
+        status = try_edit(current, out, &p, dialect, doc->root);
+    }
+    mcps__doc_absorb(doc, &p.failed);
     mcps__doc_absorb(doc, &p.splices);
     mcps__doc_absorb(doc, &p.text);
-    mcps__doc_absorb(doc, &text);
-    return doc->out_of_memory ? MCPS_ERR_NOMEM : status;
+    status = doc->out_of_memory ? MCPS_ERR_NOMEM : status;
+    mcps_doc_release(doc);
+    return status;
 }
 
 mcps_status mcpl_patch(mcpu_buf *out, mcps_doc *doc, const mcps__dialect *dialect,
@@ -99,15 +121,9 @@ mcps_status mcpl_patch(mcpu_buf *out, mcps_doc *doc, const mcps__dialect *dialec
     mcps_doc *current = mcps_doc_retain(doc);
     mcps_status status = MCPS_OK;
 
-    for (size_t round = 0; status == MCPS_OK && !mcps_equal(current->root, wanted); round++) {
-        status = round < MOST_ROUNDS ? run_round(out, current, dialect, wanted, round == 0)
+    for (size_t round = 0; status == MCPS_OK && !mcps_equal(current->root, wanted); round++)
+        status = round < MOST_ROUNDS ? run_round(&current, out, dialect, wanted, round == 0)
                                      : MCPS_ERR_VALUE;
-        mcps_doc_release(current);
-        current = NULL;
-        if (status == MCPS_OK)
-            status =
-                mcpl_read_for_patch(&current, mcpu_buf_text(out), dialect, &doc->allocator, NULL);
-    }
     mcps_doc_release(current);
     return status == MCPS_OK || status == MCPS_ERR_NOMEM ? status : MCPS_ERR_VALUE;
 }

@@ -15,6 +15,9 @@ typedef struct mcpl_patcher {
     mcps_str unit;      /* one step of indentation */
     bool spares_shared; /* an alias or a merged key may yet change with its anchor */
     mcpu_buf splices;
+    /* The splices of a try that took an anchor away. While there are any, the round only writes out
+     * the aliases that name what they remove. */
+    mcpu_buf failed;
     mcpu_buf text; /* of the next splice */
 } mcpl_patcher;
 
@@ -50,6 +53,8 @@ void mcpl_plan_dispose(mcpl_patcher *p, mcpl_plan *plan);
 /* Puts `p->text` in place of a part of the text, and empties it. Deletions may overlap. */
 void mcpl_splice(mcpl_patcher *p, const char *start, const char *end);
 void mcpl_put_spliced(mcpu_buf *out, mcpl_patcher *p);
+
+bool mcpl_was_removed(const mcpl_patcher *p, const mcps_value *value);
 
 /* Adds what an emitter wrote to `p->text`, in the file's layout, and disposes of it. */
 void mcpl_put_laid_out(mcpl_patcher *p, mcpu_buf *emitted, mcps_str indent);

@@ -22,6 +22,9 @@ static int by_place(const void *a, const void *b)
 
     if (left->start != right->start)
         return left->start < right->start ? -1 : 1;
+    /* What is inserted before a value comes before what replaces it. */
+    if ((left->end == left->start) != (right->end == right->start))
+        return left->end == left->start ? -1 : 1;
     return mcpu_order(left->sequence, right->sequence);
 }
 
@@ -39,6 +42,19 @@ void mcpl_put_spliced(mcpu_buf *out, mcpl_patcher *p)
         at = s.end > at ? s.end : at;
     }
     mcpu_put(out, mcpu_between(at, p->end));
+}
+
+static int by_range(const void *key, const void *item)
+{
+    const char *at = key;
+    const splice *s = item;
+
+    return at < s->start ? -1 : at >= s->end;
+}
+
+bool mcpl_was_removed(const mcpl_patcher *p, const mcps_value *value)
+{
+    return p->failed.size && mcpu_buf_search(&p->failed, value->span.data, sizeof(splice), by_range);
 }
 
 void mcpl_put_new_line(mcpl_patcher *p, mcps_str indent)

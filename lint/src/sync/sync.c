@@ -320,9 +320,7 @@ static mcps_status write_root(syncer *s, const mcps_value *root, mcps_error *err
         return refuse(doc, kept, error, "this key is given twice, so the file cannot be edited",
                       "merge the two");
     return refuse(doc, NULL, error, "the servers cannot be edited without changing other settings",
-                  mcps__is_yaml(s->target.to)
-                      ? "move the anchors out of the servers and values that are to go"
-                      : "make this change by hand; `mcp-lint convert` prints the servers");
+"make this change by hand; `mcp-lint convert` prints the servers");
 }
 
 static mcps_status merge(syncer *s, mcpl_linter *linter, mcps_error *error)

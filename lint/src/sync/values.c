@@ -92,7 +92,7 @@ static bool locate_all(mcpl_patcher *p, mcpl_plan *plan, mcps_str content, bool 
     bool unmerges = false;
 
     for (; merged < count && slots[merged].key && slots[merged].key->span.data < at; merged++)
-        unmerges |= !slots[merged].wanted && !p->spares_shared;
+        unmerges |= (!slots[merged].wanted && !p->spares_shared) || mcpl_was_removed(p, slots[merged].key);
     for (size_t i = 0; i < merged && !p->spares_shared; i++)
         if (slots[i].wanted && (unmerges || !mcps_equal(slots[i].old, slots[i].wanted)))
             MCPU_PUSH(&plan->additions, mcpl_addition, {count, slots[i].key, slots[i].wanted});
@@ -105,13 +105,18 @@ static bool locate_all(mcpl_patcher *p, mcpl_plan *plan, mcps_str content, bool 
             return false;
     }
     plan->slots.size -= merged * sizeof(mcpl_slot);
+
+    const char *merge = merged && !is_flow ? find_merge(p, plan, content) : NULL;
+    if (merged && merged == count && (plan->additions.size || unmerges)) {
+        if (!merge || unmerges)
+            return false;
+        /* With no key of its own, the mapping gains them after the `<<`. */
+        MCPU_PUSH(&plan->slots, mcpl_slot, {NULL, &mcps__null, &mcps__null, merge, merge, {merge, 0}});
+        merged--;
+    }
     for (size_t i = 0; i < MCPU_LENGTH(&plan->additions, mcpl_addition); i++)
         MCPU_ITEMS(&plan->additions, mcpl_addition)[i].place -= merged;
-    if (merged && merged == count && (plan->additions.size || unmerges))
-        return false;
-
-    const char *merge = unmerges && !is_flow ? find_merge(p, plan, content) : NULL;
-    if (merge)
+    if (merge && unmerges)
         mcpl_delete_lines(p, merge, merge);
     return merge || !unmerges;
 }
@@ -140,8 +145,10 @@ static bool patch_entries(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context c
 void mcpl_patch_slot(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context context)
 {
     bool is_alias = mcpu_byte(slot->value, 0) == '*';
+    bool stays = !p->failed.size ? mcps_equal(slot->old, slot->wanted) || (is_alias && p->spares_shared)
+                 : is_alias ? !mcpl_was_removed(p, slot->old) : mcps_count(slot->old) == 0;
 
-    if (!slot->wanted || mcps_equal(slot->old, slot->wanted) || (is_alias && p->spares_shared))
+    if (!slot->wanted || stays)
         return;
     if (is_alias || !mcps__is_container(slot->old) || slot->old->kind != slot->wanted->kind ||
         !patch_entries(p, slot, context))
