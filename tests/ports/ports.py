@@ -17,9 +17,9 @@ from targets import TARGETS, Target  # noqa: E402
 
 # The files of tests/python that test the command line, and not another program or the build.
 BRIEF = "formats golden systems walk windows"
-OTHERS = """command_lines convert corpus dialects diff dump_lint dumps fix fix_meaning
-    fuzz_command golden_corpus lint lsp records schema_suite secrets settings shared_cases
-    targets validate writing same_output"""
+OTHERS = """baseline command_lines convert corpus dialects diff dump_lint dumps fix fix_meaning
+    fuzz_command golden_corpus lint lsp policy records sarif schema_suite secrets settings
+    shared_cases shared_settings sync targets user validate writing same_output"""
 PASSED_WITH_SKIPS = 77
 
 

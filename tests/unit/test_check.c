@@ -342,9 +342,38 @@ static const char *recognise_twice(mcpl_session *session)
     return held_text(&text);
 }
 
+/* Its entry is for another finding of the file, so that every value is hashed. */
+static const char baseline[] =
+    "{\"version\": 1, \"findings\": [{\"file\": \"own.json\", \"rule\": \"wrong-value\", "
+    "\"hash\": \"00000000000000000000000000000000\"}]}";
+static const char team_settings[] = "extends: [org.yaml, more.yaml]\n"
+                                    "baseline: base.json\n"
+                                    "dialects: {own.json: cursor}\n";
+static const char *const team_files[] = {
+    "team/.mcp-lint.yaml",
+    team_settings,
+    "team/org.yaml",
+    "extends: more.yaml\npolicy: {deny: {commands: [a]}}\n",
+    "team/more.yaml",
+    "ignore: [{rule: wrong-type, reason: old}]\n",
+    "team/base.json",
+    baseline,
+    "team/own.json",
+    "{\"mcpServers\": {\"a\": {\"command\": \"a\", \"arg\": [1], \"env\": 1}}}",
+    NULL};
+
+static const char *check_for_a_team(mcpl_session *session)
+{
+    mcpl_result *result = mcpl_session_check(session, "team/own.json", NULL);
+    const char *text = result ? summary(result) : NULL;
+
+    assert_true(!text || strstr(text, "policy-denied"));
+    return text;
+}
+
 static const char *run_on(heap *memory, scenario run)
 {
-    mcpl_session *session = mcpl_session_open(no_env, read_memory, (void *)no_files, NULL);
+    mcpl_session *session = mcpl_session_open(no_env, read_memory, (void *)team_files, NULL);
 
     session->linter.allocator = (mcps_allocator){heap_resize, memory};
 
@@ -356,7 +385,7 @@ static const char *run_on(heap *memory, scenario run)
 
 TEST(a_failed_allocation_never_gives_a_partial_result)
 {
-    const scenario scenarios[] = {fix_once, convert_once, recognise_twice};
+    const scenario scenarios[] = {fix_once, convert_once, recognise_twice, check_for_a_team};
 
     for (size_t i = 0; i < MCPU_COUNT(scenarios); i++) {
         heap counted = {0};
