@@ -8,7 +8,7 @@ _mcp_lint_reply() {
 }
 
 _mcp_lint() {
-    local commands="normalize restore tools fingerprint diff validate convert lsp fuzz rules explain"
+    local commands="normalize restore tools fingerprint diff validate convert sync lsp fuzz rules explain"
     local valued="--format --fail-on --write-baseline --settings --baseline --dialect --env-file --target --max-loss --protocol --name-prefix --config --server --only --report -o --output --include --exclude --tool --draft --ref --to --clientProcessId --seed --count --timeout --emit"
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
     local command='' words='' word i
@@ -51,6 +51,7 @@ _mcp_lint() {
         validate:--draft) words="2020-12 2019-09 draft-07" ;;
         convert:--to) words="hermes claude-code claude-desktop cursor vscode windsurf gemini cline roo zed opencode codex goose continue copilot-cli copilot-jetbrains visual-studio qwen kiro amazon-q junie factory crush vibe" ;;
         convert:--dialect) words="hermes claude-code claude-desktop cursor vscode windsurf gemini cline roo zed opencode codex goose continue copilot-cli copilot-jetbrains visual-studio qwen kiro amazon-q junie factory crush vibe continue-json claude-plugin codex-plugin gemini-extension devcontainer generic" ;;
+        sync:--dialect) words="hermes claude-code claude-desktop cursor vscode windsurf gemini cline roo zed opencode codex goose continue copilot-cli copilot-jetbrains visual-studio qwen kiro amazon-q junie factory crush vibe continue-json claude-plugin codex-plugin gemini-extension devcontainer generic" ;;
         lsp:--dialect) words="hermes claude-code claude-desktop cursor vscode windsurf gemini cline roo zed opencode codex goose continue copilot-cli copilot-jetbrains visual-studio qwen kiro amazon-q junie factory crush vibe continue-json claude-plugin codex-plugin gemini-extension devcontainer generic" ;;
         lsp:--target) words="openai openai-strict anthropic anthropic-strict gemini gemini-json bedrock xai moonshot llama-cpp portable all basic" ;;
         lsp:--max-loss) words="exact mapped narrower lossy" ;;
@@ -60,14 +61,15 @@ _mcp_lint() {
         esac
     elif [[ $current == -* ]]; then
         case $command in
-        '') words="--format --fail-on --quiet --write-baseline --fix --diff --skip-ignored --settings --baseline --dialect --env-file --no-env --check-env --target --max-loss --protocol --name-prefix --config --server" ;;
+        '') words="--format --fail-on --quiet --write-baseline --fix --diff --skip-ignored --user --settings --baseline --dialect --env-file --no-env --check-env --target --max-loss --protocol --name-prefix --config --server" ;;
         normalize) words="--target --name-prefix --only --max-loss --compact --report --check -i --in-place -o --output" ;;
         tools) words="--format --include --exclude --server --config --dialect --env-file --no-env" ;;
         fingerprint) words="--format --dialect --env-file --no-env" ;;
         diff) words="--format --fail-on" ;;
         validate) words="--format --tool --draft --ref" ;;
         convert) words="--to --dialect" ;;
-        lsp) words="--read-env --stdio --clientProcessId --dialect --env-file --no-env --check-env --target --max-loss --protocol --name-prefix --config --server" ;;
+        sync) words="--check --prune --copy-secrets --dialect --settings" ;;
+        lsp) words="--read-env --stdio --clientProcessId --settings --baseline --dialect --env-file --no-env --check-env --target --max-loss --protocol --name-prefix --config --server" ;;
         fuzz) words="--format --seed --count --timeout -o --output --emit" ;;
         rules) words="--format" ;;
         esac
@@ -75,7 +77,7 @@ _mcp_lint() {
     else
         case $command in
         '') ((COMP_CWORD > 1)) || { words=$commands; _mcp_lint_reply -f -- "$current"; } ;;
-        explain) words="syntax strict-json encoding limit not-checked unreadable-env-file malformed-tool root-key server-entry misplaced-server duplicate-key server-name-collision unread-file unknown-key no-effect command-or-url foreign-key transport-type mixed-transports missing-key reserved-name wrong-type unquoted-value wrong-value surprising-number command-arguments suspicious-command detached-container broken-stdio stdout-banner launcher-usage unpassed-setting shell-syntax joined-arguments windows-space bridge-argument dangerous-command unpinned-package invalid-url likely-sse plain-http invalid-header identity-header tls-unverified empty-include ignored-exclude filter-pattern variable-syntax unset-variable foreign-variable undeclared-variable hidden-whitespace invisible-character stray-character literal-secret placeholder home-path windows-shell missing-command missing-path pasted-variable tool-field tool-name repeated-tool-name tool-name-collision schema-root annotations header-mark icon-source meta-key envelope invalid-keyword dangling-reference invalid-default accepts-nothing undeclared-required unknown-dialect suspicious-description hidden-text refused-tool-name shared-tool-name refused-description request-limit schema-limit refused-malformed root-not-object root-without-properties root-combinator unsupported-keyword ignored-keyword misplaced-keyword nullable-hint untyped-schema type-list boolean-schema refused-union refused-reference reference-siblings recursive-schema open-object free-keys empty-object optional-property refused-required-name refused-property-name array-without-items tuple refused-enum unsupported-format unsupported-pattern large-bound bad-settings bad-directive unused-directive unused-ignore stale-baseline" ;;
+        explain) words="syntax strict-json encoding limit not-checked unreadable-env-file malformed-tool root-key server-entry misplaced-server duplicate-key server-name-collision unread-file unknown-key no-effect command-or-url foreign-key transport-type mixed-transports missing-key reserved-name wrong-type unquoted-value wrong-value surprising-number command-arguments suspicious-command detached-container broken-stdio stdout-banner launcher-usage unpassed-setting shell-syntax joined-arguments windows-space bridge-argument dangerous-command unpinned-package invalid-url likely-sse plain-http invalid-header identity-header tls-unverified empty-include ignored-exclude filter-pattern variable-syntax unset-variable foreign-variable undeclared-variable hidden-whitespace invisible-character stray-character literal-secret placeholder home-path windows-shell missing-command missing-path pasted-variable policy-denied policy-not-allowed policy-unresolved policy-unpinned policy-auto-approval tool-field tool-name repeated-tool-name tool-name-collision schema-root annotations header-mark icon-source meta-key envelope invalid-keyword dangling-reference invalid-default accepts-nothing undeclared-required unknown-dialect suspicious-description hidden-text refused-tool-name shared-tool-name refused-description request-limit schema-limit refused-malformed root-not-object root-without-properties root-combinator unsupported-keyword ignored-keyword misplaced-keyword nullable-hint untyped-schema type-list boolean-schema refused-union refused-reference reference-siblings recursive-schema open-object free-keys empty-object optional-property refused-required-name refused-property-name array-without-items tuple refused-enum unsupported-format unsupported-pattern large-bound bad-settings bad-directive unused-directive unused-ignore stale-baseline" ;;
         esac
     fi
     _mcp_lint_reply -W "$words" -- "$current"

@@ -3,6 +3,8 @@ if(WIN32)
   set(system windows)
 elseif(WASI)
   set(system wasi)
+  # It is downloaded with every page, and the code whose speed matters is in libschema.
+  add_compile_options(-Os)
 else()
   set(system posix)
 endif()

@@ -26,4 +26,5 @@ def test_each_row_has_a_handler_and_each_handler_a_row(describer):
     code = "".join(p.read_text() for f in SOURCES[program.name] for p in (ROOT / f).glob("*.c"))
     read = set(re.findall(r'[,(]\s*"(--[a-z-]+)"[,)]', code))
     passed_on = set(re.findall(r'\{"(--[a-z-]+)",(?:(?!\{"--).)*?\.tag', code, re.DOTALL))
-    assert read | passed_on == rows
+    without_effect = set(re.findall(r'\{"(--\w+)", [^,]+, "changes nothing', code))
+    assert read | passed_on | without_effect == rows

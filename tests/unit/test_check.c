@@ -62,8 +62,8 @@ static int read_memory(void *user, const char *path, const mcps_sink *sink)
     for (const char **file = user; *file; file += 2) {
         if (strcmp(*file, path) != 0)
             continue;
-        if (sink)
-            assert_true(sink->write(sink->user, file[1], strlen(file[1])));
+        if (sink && !sink->write(sink->user, file[1], strlen(file[1])))
+            return ENOMEM;
         return mcpu_ends_nocase(mcps_cstr(file[1]), "/") ? EISDIR : 0;
     }
     return ENOENT;
@@ -349,7 +349,7 @@ static const char baseline[] =
 static const char team_settings[] = "extends: [org.yaml, more.yaml]\n"
                                     "baseline: base.json\n"
                                     "dialects: {own.json: cursor}\n";
-static const char *const team_files[] = {
+static const char *team_files[] = {
     "team/.mcp-lint.yaml",
     team_settings,
     "team/org.yaml",

@@ -21,7 +21,8 @@ const mcpl_rule mcpl_bad_directive = {
     "A comment `mcp-lint: disable=RULE` silences that rule on its line or, if it stands alone, on "
     "the next. With a misspelt name it silences nothing.",
     MCPL_DEMO "command: demo-mcp # mcp-lint: disable=hiden-whitespace\n",
-    MCPL_DEMO "command: demo-mcp # mcp-lint: disable=hidden-whitespace\n",
+    MCPL_DEMO "command: demo-mcp\n"
+              "    env: {PROMPT: \"> \"} # mcp-lint: disable=hidden-whitespace\n",
     NULL};
 
 const mcpl_rule mcpl_unused_directive = {
