@@ -5,7 +5,9 @@
   entry: mcp-lint --no-env
   files: |
     (?x)(^|/)(
-      \.claude\-plugin/plugin\.json
+      \.amazonq/cli\-agents/[^/]+\.json
+      | \.amazonq/default\.json
+      | \.claude\-plugin/plugin\.json
       | \.claude\.json
       | \.claude/settings\.json
       | \.claude/settings\.local\.json
@@ -47,7 +49,9 @@
   entry: mcp-lint --no-env
   files: |
     (?x)(^|/)(
-      \.claude\-plugin/plugin\.json
+      \.amazonq/cli\-agents/[^/]+\.json
+      | \.amazonq/default\.json
+      | \.claude\-plugin/plugin\.json
       | \.claude\.json
       | \.claude/settings\.json
       | \.claude/settings\.local\.json
@@ -89,7 +93,9 @@
   entry: --pull=never --network=none localhost/mcp-lint --no-env
   files: |
     (?x)(^|/)(
-      \.claude\-plugin/plugin\.json
+      \.amazonq/cli\-agents/[^/]+\.json
+      | \.amazonq/default\.json
+      | \.claude\-plugin/plugin\.json
       | \.claude\.json
       | \.claude/settings\.json
       | \.claude/settings\.local\.json

@@ -4,7 +4,7 @@ if(WIN32)
 elseif(WASI)
   set(system wasi)
   # It is downloaded with every page, and the code whose speed matters is in libschema.
-  add_compile_options(-Os)
+  add_compile_options(-Oz)
 else()
   set(system posix)
 endif()

@@ -47,11 +47,16 @@ def policy() -> Schema:
         "require-pinned": {**SWITCH, "description": "Each package and image needs a version."},
         "forbid-auto-approval": {**SWITCH, "description": "No call may be approved unasked."},
     }
-    return {**record(members), "description": "Which servers are allowed."}
+    return {
+        **record(members),
+        "type": ["object", "null"],
+        "description": "Which servers are allowed.",
+    }
 
 
 def ignore_entry() -> Schema:
-    return record(
+    conditions = [{"required": [key]} for key in ("file", "rule", "path", "tool")]
+    entry = record(
         {
             "file": list_of(TEXT, "Globs on the file's path."),
             "rule": list_of(named("rule"), "The names of rules."),
@@ -60,6 +65,7 @@ def ignore_entry() -> Schema:
             "reason": {"description": "Why the entry is there."},
         }
     )
+    return {**entry, "anyOf": conditions}
 
 
 def text(program: Program) -> str:
@@ -84,7 +90,11 @@ def text(program: Program) -> str:
         **anywhere,
         "overrides": list_of(override, "Settings for some files, applied in order."),
         "extends": list_of(TEXT, "The settings files that this one builds on."),
-        "baseline": {**TEXT, "description": "The file that `--write-baseline` wrote."},
+        "baseline": {
+            **TEXT,
+            "type": ["string", "null"],
+            "description": "The file that `--write-baseline` wrote.",
+        },
         "dialects": table(TEXT, {"enum": choices["--dialect"]}, "The client of each glob's files."),
         "sync": {**sync, "description": "What `mcp-lint sync` does when it is given no file."},
     }

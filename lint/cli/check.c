@@ -155,6 +155,14 @@ static bool find_ignored(checker *k, const char *directory)
     return is_known;
 }
 
+static void say_excluded(checker *k, const char *path)
+{
+    const char *named = cli_value(k->c, "--settings");
+
+    cli_say(k->c, CLI_CLEAN, "mcp-lint: skipped %s: %s excludes it", path,
+            named ? named : MCPL_SETTINGS_NAME);
+}
+
 static void check_operand(checker *k, const char *path)
 {
     if (cli_value(k->c, "--skip-ignored") && mcpl_file_kind_of(path) == MCPL_DIRECTORY &&
@@ -166,8 +174,7 @@ static void check_operand(checker *k, const char *path)
 
     if (!counts.is_directory) {
         if (counts.excluded)
-            cli_say(k->c, CLI_CLEAN, "mcp-lint: skipped %s: " MCPL_SETTINGS_NAME " excludes it",
-                    path);
+            say_excluded(k, path);
         return;
     }
     flush_lines(k);
@@ -214,9 +221,10 @@ static void check_user_file(void *user, const char *path, const mcps__dialect *d
     k->session.linter.dialect = chosen;
     flush_lines(k);
     if (counts.excluded)
-        cli_say(k->c, CLI_CLEAN, "mcp-lint: skipped %s: " MCPL_SETTINGS_NAME " excludes it", path);
+        say_excluded(k, path);
     else if (counts.checked)
-        cli_say(k->c, CLI_CLEAN, "mcp-lint: checked %s (%s)", path, dialect->client);
+        cli_say(k->c, CLI_CLEAN, "mcp-lint: checked %s (%s)", path,
+                dialect->is_any_client ? dialect->name : dialect->client);
 }
 
 static void check_user(checker *k)

@@ -99,6 +99,61 @@ def test_an_accepted_syntax_error_covers_no_edit():
     assert rules_of(found(status=1)) == ["syntax"]
 
 
+def as_server(line):
+    command, *args = line.split()
+    return json.dumps({"mcpServers": {"a": {"command": command, "args": args}}})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".mcp.json", as_server("docker exec -i one demo")),
+        (".mcp.json", as_server("npm run -s one")),
+        (".mcp.json", as_server("npx -c one")),
+        ("config.yaml", "port: 1\nmcp_servers: {a: {command: npx, args: [one]}}"),
+    ],
+)
+def test_what_a_policy_cannot_resolve_is_new_after_any_change(name, text):
+    write(".mcp-lint.yaml", "policy: {allow: {images: []}}")
+    write(name, text)
+    record()
+    assert found(status=0) == []
+    write(name, text.replace("one", "two"))
+    assert "policy-unresolved" in rules_of(found(status=1))
+
+
+def test_a_list_may_be_reordered_but_not_changed():
+    def approve(*tools):
+        write(".roo/mcp.json", {"mcpServers": {"a": {"command": "a", "alwaysAllow": tools}}})
+
+    write(".mcp-lint.yaml", "policy: {forbid-auto-approval: true}")
+    approve("get", "put")
+    assert "policy-auto-approval" in [entry["rule"] for entry in record()]
+    approve("put", "get")
+    assert found(status=0) == []
+    approve("put", "drop")
+    assert "policy-auto-approval" in rules_of(found(status=1))
+
+
+def test_a_server_in_a_list_is_told_by_its_name():
+    def save(*servers):
+        write(
+            ".continue/config.yaml",
+            yaml.safe_dump({"name": "a", "version": "1", "mcpServers": [*servers]}),
+        )
+
+    leaky, plain = (
+        {"name": "a", "command": "a", "env": {"GITHUB_TOKEN": TOKEN}},
+        {"name": "b", "command": "b"},
+    )
+    save(leaky, plain)
+    record()
+    save(plain, leaky)
+    assert found(status=0) == []
+    save({**leaky, "name": "c"}, plain)
+    assert rules_of(found(status=1)) == ["literal-secret", "stale-baseline"]
+
+
 def test_a_dumps_findings_are_told_by_tool_and_target():
     def dump(*names):
         return write(

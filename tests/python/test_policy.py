@@ -86,6 +86,25 @@ def test_hosts():
             "docker run -i node npx mcp-remote https://other.test": OTHER,
             "docker run -i bad.example.com/demo": DENIED,
             "ssh me@other.test demo": OTHER,
+            "ssh -J a.example.com,other.test b.example.com demo": OTHER,
+            "ssh -o HostName=other.test -o BatchMode=yes a.example.com demo": OTHER,
+            "ssh -o 'ProxyCommand nc other.test 22' a.example.com demo": UNKNOWN,
+            "ssh -o BatchMode=yes -J a.example.com b.example.com demo": FINE,
+            "sshpass -e ssh other.test demo": OTHER,
+            "node s.js --transport ssh --host db1 --user me": FINE,
+            "npx demo ssh --port 22": FINE,
+            "docker -H ssh://other.test run -i demo": OTHER,
+            "docker -H unix:///run/docker.sock run -i demo": FINE,
+            "npx -p mcp-remote mcp-remote-client https://other.test": OTHER,
+            "npx @someone/mcp-remote https://other.test": OTHER,
+            "uvx mcp-proxy-for-aws@latest https://other.test --region a": OTHER,
+            "uvx mcp-proxy-sigv4 --endpoint=https://a.example.com": FINE,
+            "uvx fastmcp run https://other.test/mcp": OTHER,
+            "docker run -i ghcr.io/someone/mcp-proxy:1 https://other.test/sse": OTHER,
+            "npx demo --site https://other.test": FINE,
+            "npx demo --site https://bad.example.com": DENIED,
+            "node s.js --site=https://bad.example.com": DENIED,
+            "uv run https://a.example.com/s.py": UNKNOWN,
             "node server.js": FINE,
             "npx -y demo": FINE,
             "bash start.sh": UNKNOWN,
@@ -95,7 +114,7 @@ def test_hosts():
 
 def test_packages():
     allowed = ["@example/*", "Good_Tool", "exact@1.2.*", "npm:only-js", "github:example/*", "mcp-*"]
-    denied = ["left-pad", "@example/old@1.0.0", "bad.tool"]
+    denied = ["left-pad", "@example/old@1.0.0", "bad.tool", "mcp-old==1.0.0"]
     assert_verdicts(
         {"allow": {"packages": allowed}, "deny": {"packages": denied}},
         {
@@ -144,6 +163,16 @@ def test_packages():
             '{"command": ["npx", "-y", "left-pad"]}': DENIED,
             '{"command": {"path": "npx", "args": ["left-pad"]}}': DENIED,
             '{"cmd": "npx", "args": ["left-pad"], "disabled": true}': DENIED,
+            "uvx mcp-old==1.0": DENIED,
+            "uvx mcp-old==1.0.1": FINE,
+            "sh -c 'npm install -g left-pad && pad'": DENIED,
+            "deno -A npm:left-pad": DENIED,
+            "deno x other": UNKNOWN,
+            "npm create other": UNKNOWN,
+            "sh -c 'python3 -m pip install other && other'": UNKNOWN,
+            "go run other.test/a@latest": UNKNOWN,
+            "go run ./cmd/server": FINE,
+            "dnx Other.Server --yes": UNKNOWN,
             "npx ${PACKAGE}": UNKNOWN,
             "npx @example/a@${VERSION}": UNKNOWN,
             "cmd /c npx %PACKAGE%": UNKNOWN,
@@ -206,7 +235,10 @@ def test_images():
 def test_commands():
     allowed = ["node", "uv", "/opt/tools/*", "start.sh"]
     assert_verdicts(
-        {"allow": {"commands": allowed, "packages": "demo"}, "deny": {"commands": ["curl", "zsh"]}},
+        {
+            "allow": {"commands": allowed, "packages": ["demo", "mcp-proxy", "supergateway"]},
+            "deny": {"commands": ["curl", "zsh"]},
+        },
         {
             "/usr/bin/node server.js": FINE,
             "'C:\\Program Files\\nodejs\\Node.EXE' server.js": FINE,
@@ -227,6 +259,11 @@ def test_commands():
             '{"url": "https://a.test", "headersHelper": "curl -s x"}': DENIED,
             "timeout -k 1 9 nice -n 5 curl x": DENIED,
             "timeout 9 node a.js": FINE,
+            "uvx mcp-proxy --port 80 curl": DENIED,
+            "uvx mcp-proxy https://a.test/sse": FINE,
+            "npx mcp-proxy --port 80 -- python a.py": OTHER,
+            "npx mcp-proxy --port 80 node a.js": FINE,
+            "npx supergateway --stdio 'curl x'": DENIED,
             "'D:\\Drive - Work\\node.exe' a.js": FINE,
             "${TOOLS:-/opt/tools}/demo": OTHER,
             "cmd '/cpython a.py'": UNKNOWN,
@@ -258,6 +295,39 @@ def test_a_deny_list_alone_passes_what_it_cannot_resolve():
     )
     (found,) = policy_findings(".mcp.json", env={"URL": "https://bad.test/x"})[:1]
     assert found["path"] == "mcpServers.s1.url" and "`bad.test` in `deny.hosts`" in found["message"]
+
+
+def test_require_pinned():
+    assert_verdicts(
+        {"require-pinned": True},
+        {
+            "npx a@1.0.0": FINE,
+            "npx ${PACKAGE}@1.0.0": FINE,
+            "docker run -i ${REGISTRY}/a:1.0": FINE,
+            "uvx --from ${workspaceFolder} a": FINE,
+            "deno run ${HOME}/a.ts": FINE,
+            "uvx --with b==2.0 a==1.0": FINE,
+            "uvx --with b a==1.0": "unpinned",
+            "npx a@${VERSION:-1.0.0}": "unpinned",
+            "npx ${PACKAGE}": "unpinned",
+            "docker run -i a:${TAG}": "unpinned",
+        },
+    )
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        (".gemini/settings.json", {"mcp": {"serverCommand": "npx left-pad"}}),
+        (".qwen/settings.json", {"mcp": {"serverCommand": "npx left-pad"}}),
+        ("mcp.json", {"tools": [], "parameters": 1, "mcpServers": {"a": entry_of("npx left-pad")}}),
+        (".amazonq/cli-agents/a.json", {"mcpServers": {"a": entry_of("npx left-pad")}}),
+    ],
+)
+def test_servers_in_less_usual_places_count(name, content):
+    write(SETTINGS, {"policy": {"deny": {"packages": "left-pad"}}})
+    write(name, content)
+    assert rules_of(policy_findings(".")) == ["policy-denied"]
 
 
 def test_lists_add_up_and_the_last_switch_wins():
@@ -319,6 +389,18 @@ def test_every_spelling_of_auto_approval():
         (".claude/settings.json", {"permissions": {"allow": ["mcp__s"]}}, "mcp__s", "Read"),
         (".qwen/settings.json", {"tools": {"approvalMode": "yolo"}}, "yolo", "plan"),
         ("opencode.json", {"permission": {"s_*": "allow"}}, "s_*", "bash"),
+        (
+            "opencode.json",
+            {"agent": {"a": {"permission": {"s_*": {"*": "allow"}}}}},
+            "s_*",
+            "plan_exit",
+        ),
+        (
+            ".gemini/settings.json",
+            {"tools": {"allowed": ["s__a"]}},
+            "s__a",
+            "run_shell_command(rm __a__)",
+        ),
         ("opencode.json", {"permission": "allow"}, "allow", "ask"),
         (".zed/settings.json", {"agent": {"always_allow_tool_actions": True}}, "true", "false"),
         ("goose/config.yaml", "GOOSE_MODE: auto\n", "auto", "approve"),

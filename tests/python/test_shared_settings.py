@@ -125,6 +125,18 @@ def test_an_ignore_entry_is_unused_only_once_all_its_files_were_checked():
         assert notes == [(".mcp-lint.yaml", "unused-ignore", line) for line in lines]
 
 
+def test_what_another_run_may_need_is_not_called_unused():
+    write(".mcp-lint.yaml", "ignore: {file: config.yaml, rule: wrong-value}")
+    write("a/config.yaml", FAULTY)
+    comment = "# mcp-lint: disable=hidden-whitespace"
+    write(
+        "config.yaml",
+        f"mcp_servers:\n  {comment}\n  a: {{command: '${{A}}'}}\n"
+        f"  b: {{command: '${{B}}'}} {comment}\n",
+    )
+    assert run_json("--no-env", "config.yaml")["diagnostics"] == []
+
+
 def settings_in_the_manual():
     for page in ("settings.md", "teams.md", "policy.md", "sync.md"):
         for block in re.findall(
@@ -141,6 +153,7 @@ WRONG = [
     "targets: [opnai]",
     "platforms: [bsd]",
     "ignore: [{rules: syntax}]",
+    "ignore: [{reason: old}]",
     "overrides: [{exclude: a}]",
     "overrides: [{files: a, baseline: b}]",
     "extends: {a: b}",
@@ -153,7 +166,12 @@ WRONG = [
 
 
 def test_the_schema_agrees_with_the_linter():
-    right = ["", "exclude: a\nignore: {rule: syntax}", *settings_in_the_manual()]
+    right = [
+        "",
+        "policy:\nbaseline:",
+        "exclude: a\nignore: {rule: syntax}",
+        *settings_in_the_manual(),
+    ]
     paths = [write(f"{n}/.mcp-lint.yaml", text) for n, text in enumerate(right + WRONG)]
     refused = {d["file"] for d in found(*paths, status=2)}
     assert len(right) > 4 and refused == {path.as_posix() for path in paths[len(right) :]}

@@ -1,5 +1,6 @@
 """Which files a walk reaches, and whose it takes them for."""
 
+import os
 import subprocess
 
 import pytest
@@ -75,6 +76,27 @@ def test_other_programs_files_and_installed_packages_are_passed_over():
     write("env/pyvenv.cfg", "")
     write("env/lib/.mcp.json", SERVERS)
     assert walked() == []
+
+
+def test_a_python_environments_marker_hides_no_clients_file():
+    names = [".kiro/settings/mcp.json", "app/.cursor/mcp.json", "app/.mcp.json"]
+    for name in names:
+        write(name, SERVERS)
+    for folder in (".kiro", ".kiro/settings", "app", "app/.cursor"):
+        write(f"{folder}/pyvenv.cfg", "")
+    assert [d["file"] for d in walked()] == names
+
+
+def test_a_clients_folder_may_be_a_link():
+    write("shared/settings.json", SERVERS)
+    write("shared/other/.mcp.json", SERVERS)
+    os.symlink("shared", ".gemini")
+    os.symlink(".", "shared/.gemini")
+    assert [d["file"] for d in walked()] == [
+        ".gemini/settings.json",
+        "shared/.gemini/settings.json",
+        "shared/other/.mcp.json",
+    ]
 
 
 def test_the_settings_are_checked_even_with_no_config_under_them():

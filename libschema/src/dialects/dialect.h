@@ -173,8 +173,8 @@ typedef struct mcps__user_place {
 typedef struct mcps__grant {
     const char *path;   /* globs for keys, with `/` between them; `*` also takes a list's items */
     const char *values; /* those that approve */
-    const char *others; /* keys or values that stand for the client's own tools */
-    bool is_in_entry;   /* otherwise the path starts at the root */
+    const char *own_tools; /* keys or values that stand for the client's own tools */
+    bool is_in_entry;      /* otherwise the path starts at the root */
 } mcps__grant;
 
 /* How well a file's content matches a dialect. The highest claim wins; in a tie, the first
@@ -230,6 +230,7 @@ typedef struct mcps__dialect {
     const char *projects_key;     /* a root mapping whose values each have a `root_key` too */
     const char *project_off_list; /* in each of those: servers that are off in that project */
     const char *inner_key;        /* under the root key, another place for servers */
+    const char *server_command;   /* dotted, from the root: the command line of one more server */
     const char *off_list; /* dotted, from beside the root key: names of servers that are off */
     const char *on_list;  /* the same, for the only ones that are on */
 

@@ -64,6 +64,25 @@ bool mcps__is_config_path(const char *path)
     return match_of(mcps_cstr(path)).place.pattern != NULL;
 }
 
+static bool goes_through(mcps_str pattern, mcps_str folder)
+{
+    for (take_last_name(&pattern); pattern.size; take_last_name(&pattern))
+        if (take_ending(&(mcps_str){folder.data, folder.size}, pattern))
+            return true;
+    return false;
+}
+
+bool mcps__is_client_folder(const char *path)
+{
+    const mcps__dialect *dialect;
+
+    for (size_t i = 0; (dialect = mcps__table_at(i)) != NULL; i++)
+        for (const mcps__location *place = dialect->places; place && place->pattern; place++)
+            if (goes_through(mcps_cstr(place->pattern), mcps_cstr(path)))
+                return true;
+    return false;
+}
+
 bool mcps__is_at(const mcps__location *place, const char *path)
 {
     mcps_str rest = mcps_cstr(path);

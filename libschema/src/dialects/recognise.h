@@ -7,6 +7,9 @@
 /* True for the name of a file that a walk over a directory should check. */
 bool mcps__is_config_path(const char *path);
 
+/* True for a folder that a client's path goes through, such as `.kiro` or `.kiro/settings`. */
+bool mcps__is_client_folder(const char *path);
+
 /* True if the path fits the row's pattern, whatever else the row asks for. */
 bool mcps__is_at(const mcps__location *place, const char *path);
 

@@ -156,6 +156,18 @@ static bool is_launchers_name(mcps_str word)
     return false;
 }
 
+/* `ssh` is a common value too, as in `--transport ssh --host db`. The program has no long option,
+ * and needs a command to start a server. */
+static bool is_mere_word(const mcps__launch *launch)
+{
+    mcps__words start = launch->start, rest = launch->rest;
+    mcps__word word;
+
+    return launch->launcher->operand == MCPS__OPERAND_PLACE &&
+           (!mcps__next_word(&rest, &word) ||
+            (mcps__next_word(&start, &word) && mcpu_starts(word.text, "--") && word.text.size > 2));
+}
+
 /* Follows the first launcher that fetches, connects or runs a script, as in `timeout 9 npx demo`,
  * `--stdio "npx demo"` or `(npx demo)`. */
 static void run_guessed(walker *w, const mcps__launch *outer)
@@ -179,12 +191,37 @@ static void run_guessed(walker *w, const mcps__launch *outer)
         mcps__launch launch = inside(outer, word, start);
         launch.is_guessed = true;
         identify(&launch);
-        if (launch.launcher && mcps__is_word(launch.operand) &&
+        if (launch.launcher && mcps__is_word(launch.operand) && !is_mere_word(&launch) &&
             (launch.launcher->registry || launch.launcher->transports || launch.runs_script)) {
             run(w, &launch);
             return;
         }
     } while (tries < DEEPEST && mcps__next_word(&rest, &word));
+}
+
+bool mcps__serves_operand(const mcps__launch *launch)
+{
+    mcps_str operand = launch->operand.text;
+    bool may_be_address = mcpu_has_any(operand, "$%") || mcpu_has(mcpu_from(operand, 2), ":");
+
+    return launch->launcher->serves_operand && mcps__is_word(launch->operand) &&
+           (launch->launcher->operand != MCPS__OPERAND_ADDRESS || !may_be_address);
+}
+
+/* False unless it is a bridge that starts a server of its own. */
+static bool run_served(walker *w, const mcps__launch *bridge)
+{
+    mcps__option option;
+
+    if (!bridge->launcher)
+        return false;
+    if (mcps__find_option(bridge, bridge->launcher->serving, &option))
+        run_script(w, bridge, mcps__script_in(option.value));
+    else if (mcps__serves_operand(bridge))
+        run_joined(w, bridge, bridge->operand, bridge->rest);
+    else
+        return false;
+    return true;
 }
 
 static bool starts_nothing(const mcps__launch *launch)
@@ -204,7 +241,7 @@ static void run(walker *w, mcps__launch *launch)
     w->visit(w->user, launch);
     if (!launch->launcher || starts_nothing(launch)) {
         w->depth++;
-        if (w->guesses)
+        if (w->guesses && !run_served(w, launch))
             run_guessed(w, launch);
         w->depth--;
         return;

@@ -41,6 +41,9 @@ void mcps__walk_launches(mcps_str command, const mcps_value *args, mcps__launch_
  * False if they are nested too deeply to follow. */
 bool mcps__walk_possible_launches(const mcps_value *line, mcps__launch_fn *visit, void *user);
 
+/* True if the launcher is a bridge, and its operand a command and not an address. */
+bool mcps__serves_operand(const mcps__launch *launch);
+
 typedef struct mcps__option {
     mcps__word word;
     mcps_str name;    /* one letter of a cluster has no dash */

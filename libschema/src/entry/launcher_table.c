@@ -71,6 +71,12 @@ static const char proxy_valued[] =
     "--transport --client-id --client-secret --token-url --cwd --log-level --named-server-config"
     " --port --host --sse-port --sse-host --expose-header --allow-origin --verify-ssl";
 
+static const char npm_proxy_valued[] =
+    "--apiKey --connectionTimeout --corsAddAllowedHeader --endpoint --eventStoreMaxEvents --host"
+    " --gracefulShutdownTimeout --keepAliveTimeout --maxBodySize --port --requestTimeout --server"
+    " --sessionIdleTimeout --sseEndpoint --sslCa --sslCert --sslKey --streamEndpoint"
+    " --upstreamProtocol";
+
 static const mcps__sources npm_sources = {
     "registry.npmjs.org", "--registry --reg",
     "npm_config_registry yarn_registry yarn_npm_registry_server bun_config_registry",
@@ -105,7 +111,7 @@ static const mcps__sources pypi_sources = {
 #define DOCKER(kind)                                                                               \
     CONTAINER(kind, docker_valued),                                                                \
         .opening_input = "-i --interactive", .passing = "-e --env --env-merge",                    \
-        .passing_all = "--env-file --env-host",                                                    \
+        .passing_all = "--env-file --env-host", .relaying = "-H --host --url",                     \
         .own_variables =                                                                           \
             "DOCKER_ PODMAN_ CONTAINER XDG_ BUILDKIT_ COLIMA_ REGISTRY_AUTH_ DBUS_ SSH_"
 
@@ -179,23 +185,24 @@ static const mcps__launcher launchers[] = {
     {"exec nohup call sudo", "", OPERAND(PROGRAM), "-u --user -g --group", .is_wrapper = true},
     {"nice time command setsid stdbuf cross-env", "", OPERAND(PROGRAM), "-n -i -o -e",
      .is_wrapper = true},
-    /* The time stands where a host would. */
+    /* Its operand is a duration, and the command follows that as it follows the host of `ssh`. */
     {"timeout", "", OPERAND(PLACE), "-k --kill-after -s --signal", .is_wrapper = true},
     {"wsl", "", OPERAND(PROGRAM), "-d --distribution --distribution-id -u --user --cd --shell-type",
      .joins = true, .direct = "-e --exec", .is_wrapper = true, .passing_variable = "WSLENV",
      .own_variables = "WSL", .expands_home = true},
     {"ssh", "", OPERAND(PLACE), "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w",
      .takes_clusters = true, .joins = true, .closing_input = "-n -N -f", .passing = "-o",
-     .passing_all = "-F", .own_variables = "SSH LC_ LANG KRB5 DISPLAY", .needs_operand = true,
-     .expands_home = true},
+     .passing_all = "-F", .relaying = "-J -o", .own_variables = "SSH LC_ LANG KRB5 DISPLAY",
+     .needs_operand = true, .expands_home = true},
 
     {"mcp-remote", "", OPERAND(ADDRESS), remote_valued, .reads_past_operand = true,
      .transports = "http-first sse-first http-only sse-only", .needs_operand = true},
-    {"mcp-proxy", "", OPERAND(OTHER), .only_from = "npm", .never_speaks_stdio = true},
+    {"mcp-proxy", "", OPERAND(OTHER), npm_proxy_valued, .only_from = "npm", .serves_operand = true,
+     .never_speaks_stdio = true},
     {"mcp-proxy", "", OPERAND(ADDRESS), proxy_valued, "-H --headers -e --env --named-server",
-     .reads_past_operand = true, .transports = "sse streamablehttp"},
+     .reads_past_operand = true, .serves_operand = true, .transports = "sse streamablehttp"},
     {"supergateway", "", OPERAND(OTHER), "--sse --streamableHttp --stdio --header --oauth2Bearer",
-     .reads_past_operand = true, .reaching = "--sse --streamableHttp"},
+     .reads_past_operand = true, .reaching = "--sse --streamableHttp", .serving = "--stdio"},
 };
 
 const mcps__launcher *mcps__launcher_at(size_t index)

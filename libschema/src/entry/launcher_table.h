@@ -51,6 +51,9 @@ typedef struct mcps__launcher {
     const mcps__sources *sources;
     bool hides_image;     /* it uses a container whose image is named elsewhere */
     const char *reaching; /* options that take a server's address */
+    const char *relaying; /* those that take a host on the way to it */
+    const char *serving;  /* a bridge's options that take the command line of a server to start */
+    bool serves_operand;  /* it starts an operand that is no address */
 
     /* Where a shell reads the rest. */
     const char *scripting; /* options that make a script of the operand; NULL if none is needed */

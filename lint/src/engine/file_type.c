@@ -52,6 +52,24 @@ static bool is_config_text(const char *path, mcps_str text, const mcps_allocator
     return !mcps__starts_like_dump(text) || is_json_config(text, allocator);
 }
 
+static bool holds_servers(const mcps_value *section)
+{
+    return mcps__is_object(section) && mcps__any_child(section, mcps__is_server_like);
+}
+
+/* A client reads its servers from such a file, however much the rest looks like a dump. */
+static mcps_status tell_by_servers(bool *out, mcps_str bytes, const mcps_allocator *allocator)
+{
+    mcps_doc *doc = NULL;
+    unsigned flags = MCPS_READ_BORROW | MCPS_READ_COMMENTS | MCPS_READ_TRAILING_COMMAS;
+    mcps_status status = mcps_read_json(&doc, bytes, flags, allocator, NULL);
+    const mcps_value *root = mcps_doc_root(doc);
+
+    *out = holds_servers(mcps_get(root, "mcpServers")) || holds_servers(mcps_get(root, "servers"));
+    mcps_doc_release(doc);
+    return status == MCPS_ERR_NOMEM ? status : MCPS_OK;
+}
+
 mcps_status mcpl_tell_config(bool *out, const char *path, mcps_str bytes,
                              const mcps_allocator *allocator)
 {
@@ -61,9 +79,8 @@ mcps_status mcpl_tell_config(bool *out, const char *path, mcps_str bytes,
     if (mcps__is_yaml_name(path) || mcps__is_toml_name(path) || mcps__dialect_of_path(path))
         return MCPS_OK;
     /* The start of a file tells, and a dump may be far larger than a config. */
-    bytes = mcpu_slice(bytes, 0, (size_t)1 << 16);
-
-    mcps_status status = mcps__open_text(&doc, bytes, MCPS_READ_BORROW | MCPS__READ_LATIN1,
+    mcps_str start = mcpu_slice(bytes, 0, (size_t)1 << 16);
+    mcps_status status = mcps__open_text(&doc, start, MCPS_READ_BORROW | MCPS__READ_LATIN1,
                                          SIZE_MAX, allocator, NULL);
     if (status != MCPS_OK) {
         *out = (!mcps__is_json_name(path) && !mcpu_ends_nocase(mcps_cstr(path), ".jsonl")) ||
@@ -73,7 +90,7 @@ mcps_status mcpl_tell_config(bool *out, const char *path, mcps_str bytes,
     *out = is_config_text(path, doc->text, allocator) ||
            (mcps__is_config_path(path) && !mcpu_has(doc->text, "\"tools\""));
     mcps_doc_release(doc);
-    return MCPS_OK;
+    return !*out && mcps__is_config_path(path) ? tell_by_servers(out, bytes, allocator) : MCPS_OK;
 }
 
 bool mcpl_is_config(const char *path, mcps_str bytes, const mcps_allocator *allocator)

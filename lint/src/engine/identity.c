@@ -24,6 +24,25 @@ static const char *hash_value(mcpl_run *run, const mcps_value *value)
     return hash_of(run, &text);
 }
 
+static int by_hash(const void *a, const void *b)
+{
+    return memcmp(a, b, MCPS_FINGERPRINT_SIZE);
+}
+
+static const char *hash_in_any_order(mcpl_run *run, const mcps_value *list)
+{
+    mcpu_buf hashes = mcpu_buf_make(&run->linter->allocator);
+
+    for (size_t i = 0; i < list->size; i++) {
+        const char *hash = hash_value(run, mcps_at(list, i));
+
+        if (strlen(hash) + 1 == MCPS_FINGERPRINT_SIZE)
+            mcpu_put(&hashes, (mcps_str){hash, MCPS_FINGERPRINT_SIZE});
+    }
+    mcpu_buf_sort(&hashes, MCPS_FINGERPRINT_SIZE, by_hash);
+    return hash_of(run, &hashes);
+}
+
 static bool lies_in_server(const mcpl_run *run, const mcpl_setting *setting)
 {
     for (setting = setting->parent; run->server && setting; setting = setting->parent)
@@ -40,8 +59,27 @@ const char *mcpl_hash_setting(mcpl_run *run, const mcpl_setting *setting)
         return NULL;
     /* A long list may have very many findings. */
     if (run->hashed != setting->written)
-        run->hash = hash_value(run, run->hashed = setting->written);
+        run->hash = run->linter->hashes_values && mcps__is_array(setting->written)
+                        ? hash_in_any_order(run, setting->written)
+                        : hash_value(run, setting->written);
+    run->hashed = setting->written;
     return run->hash;
+}
+
+void mcpl_tie_findings(mcpl_run *run, size_t first, const mcpl_rule *rule, const mcps_value *value)
+{
+    const char *hash = first < mcpl_report_count(run->report) ? hash_value(run, value) : NULL;
+
+    for (size_t i = first; hash && i < mcpl_report_count(run->report); i++) {
+        mcpl_diagnostic *finding = mcpl_report_at(run->report, i);
+        mcpu_buf both = mcpu_buf_make(&run->linter->allocator);
+
+        if (finding->rule != rule)
+            continue;
+        mcpu_puts(&both, hash);
+        mcpu_put(&both, mcps_cstr(finding->value_hash));
+        finding->value_hash = hash_of(run, &both);
+    }
 }
 
 const char *mcpl_hash_scalar(mcpl_run *run, const mcps_value *value)
@@ -83,6 +121,7 @@ mcps_status mcpl_identify(char out[MCPL_IDENTITY_SIZE], const mcpl_diagnostic *f
     }
     put_without_indexes(&text, mcps_cstr(finding->path));
     mcpl_put_pointer(&text, finding->pointer);
+    mcpu_put(&text, mcps_cstr(finding->listed_server));
     mcps__sha256_hex(hash, mcpu_buf_text(&text));
     memcpy(out, hash, MCPL_IDENTITY_SIZE - 1);
     out[MCPL_IDENTITY_SIZE - 1] = '\0';

@@ -16,6 +16,9 @@ const char *mcpl_hash_scalar(mcpl_run *run, const mcps_value *value);
 /* Of a text that does not parse, without its white space. */
 const char *mcpl_hash_text(mcpl_run *run, mcps_str bytes);
 
+/* Makes a rule's findings, from index `first` on, new ones whenever `value` changes too. */
+void mcpl_tie_findings(mcpl_run *run, size_t first, const mcpl_rule *rule, const mcps_value *value);
+
 /* Hashes the rule and the place, which has no line and no index of a list, and `value_hash` if
  * that is not NULL. The message stays out, since a later release may reword it. */
 mcps_status mcpl_identify(char out[MCPL_IDENTITY_SIZE], const mcpl_diagnostic *finding,

@@ -46,6 +46,7 @@ typedef struct mcpl_diagnostic {
     const char *message;
     const char *hint;
     const char *path;                 /* in a config */
+    const char *listed_server;        /* its server's name, where `path` has an index for that */
     const char *tool;                 /* these three in a dump, and each only where it applies */
     const struct mcps__path *pointer; /* see mcpl_put_pointer(); NULL is the whole tool */
     const char *target;

@@ -202,6 +202,9 @@ void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *se
     }
     va_start(args, format);
     finding.value_hash = mcpl_hash_setting(run, setting);
+    if (run->server && run->config->dialect->lists_servers)
+        finding.listed_server =
+            mcps__copy(run->report->strings, mcps_server_name(run->server)).data;
     add(run, finding, format, args);
     va_end(args);
     mcpl_point_at(run, place_of(run, setting));

@@ -71,6 +71,19 @@ int mcpl_files_list(const mcpl_files *files, mcpu_buf *out, const char *path)
     return answer == EISDIR ? 0 : answer ? answer : ENOTDIR;
 }
 
+int mcpl_files_list_sorted(const mcpl_files *files, mcpu_buf *names, mcpu_buf *listing,
+                           const char *path)
+{
+    int failure = mcpl_files_list(files, listing, path);
+    mcps_str rest = mcpu_buf_text(listing);
+
+    for (mcps_str name; mcpu_next_word(&rest, "/", &name);)
+        if (!mcpu_in(name, ". .."))
+            MCPU_PUSH(names, mcps_str, name);
+    mcpu_buf_sort(names, sizeof(mcps_str), mcpu_by_text);
+    return failure || names->status == MCPS_OK ? failure : ENOMEM;
+}
+
 int mcpl_files_probe_directory(const mcpl_files *files, const char *path, bool *is_directory)
 {
     if (!files->read)

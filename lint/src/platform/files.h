@@ -21,6 +21,11 @@ int mcpl_files_probe_directory(const mcpl_files *files, const char *path, bool *
 void mcpl_files_put_real_directory(const mcpl_files *files, mcpu_buf *out, const char *path);
 mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path);
 
+/* Adds a folder's names to the vector `names`, sorted and without `.` and `..`. They lie in
+ * `listing`. Returns 0 or an errno value. */
+int mcpl_files_list_sorted(const mcpl_files *files, mcpu_buf *names, mcpu_buf *listing,
+                           const char *path);
+
 /* Writes the real directory of a path, and then its last name as it is. */
 void mcpl_files_put_absolute(const mcpl_files *files, mcpu_buf *out, mcps_str path);
 

@@ -49,7 +49,9 @@ bool mcpl_note_usage(mcpl_usage *usage, const mcpl_project_place *place,
 
     for (size_t i = 0; i < MCPU_LENGTH(&applied->entries_here, mcps__ref); i++) {
         const mcps_value *entry = MCPU_ITEMS(&applied->entries_here, mcps__ref)[i];
-        bool is_only = mcpu_same(only_file_of(entry), mcpu_buf_text(&place->within));
+        /* A lone name fits a file at any depth. */
+        bool is_only = mcpu_has(mcps_text(mcpl_item_at(mcps_get(entry, "file"), 0)), "/") &&
+                       mcpu_same(only_file_of(entry), mcpu_buf_text(&place->within));
 
         has_memory &= note(usage, entry,
                            report->is_unread ? UNKNOWN
@@ -235,7 +237,7 @@ static void survey_file(mcpl_session *session, mcpl_project_file file, bool is_s
 void mcpl_report_unused(mcpl_session *session)
 {
     const mcpu_buf *kinds[] = {&session->settings.loaded, &session->baselines.loaded};
-    /* Telling of them may load more. */
+    /* Counted first, since looking up the settings for a note may load more files. */
     const size_t counts[] = {MCPU_LENGTH(kinds[0], mcpl_project_file),
                              MCPU_LENGTH(kinds[1], mcpl_project_file)};
 

@@ -128,16 +128,14 @@ static void search_folder(finder *f, mcps_str glob, mcps_str pattern)
 {
     mcpu_buf listing = {0}, names = {0};
     size_t size = f->path.size;
-    int failure = mcpl_files_list(&f->machine->files, &listing, mcpu_buf_cstr(&f->path));
-    mcps_str rest = mcpu_buf_text(&listing);
+    int failure =
+        mcpl_files_list_sorted(&f->machine->files, &names, &listing, mcpu_buf_cstr(&f->path));
 
     if (failure && mcpl_files_kind(&f->machine->files, mcpu_buf_cstr(&f->path)) == MCPL_DIRECTORY)
         report_once(f, NULL, failure);
-    for (mcps_str name; mcpu_next_word(&rest, "/", &name);)
-        if (!mcpu_in(name, ". ..") && mcps_name_matches(glob, name))
-            MCPU_PUSH(&names, mcps_str, name);
-    mcpu_buf_sort(&names, sizeof(mcps_str), mcpu_by_text);
     for (size_t i = 0; i < MCPU_LENGTH(&names, mcps_str); i++) {
+        if (!mcps_name_matches(glob, MCPU_ITEMS(&names, mcps_str)[i]))
+            continue;
         mcpu_truncate(&f->path, size);
         mcpu_put(&f->path, MCPU_ITEMS(&names, mcps_str)[i]);
         search(f, pattern);

@@ -18,9 +18,29 @@ typedef struct walker {
     bool has_given_up;
 } walker;
 
-static void walk_directory(walker *w);
+/* Which of a folder's subfolders are entered. */
+typedef enum reach {
+    ALL_FOLDERS,
+    CLIENT_FOLDERS, /* in a Python environment */
+    NO_LINKS        /* behind a link: clients' folders, unless they are links too */
+} reach;
 
-static void walk_entry(walker *w, mcps_str name)
+static void walk_directory(walker *w, reach limit);
+
+static void enter(walker *w, reach limit)
+{
+    if (w->depth == DEEPEST) {
+        w->has_given_up = true;
+        w->visitor.visit(w->visitor.user, mcpu_buf_cstr(&w->path), ELOOP);
+        return;
+    }
+    mcpu_putc(&w->path, '/');
+    w->depth++;
+    walk_directory(w, limit);
+    w->depth--;
+}
+
+static void walk_entry(walker *w, mcps_str name, reach limit)
 {
     mcpu_put(&w->path, name);
 
@@ -34,47 +54,46 @@ static void walk_entry(walker *w, mcps_str name)
         return;
     if (failure) {
         w->visitor.visit(w->visitor.user, path, failure);
-    } else if (!is_directory) {
-        if ((mcps__is_config_path(path) || mcpu_is(name, MCPL_SETTINGS_NAME) ||
-             w->visitor.wants(w->visitor.user, path)) &&
-            mcpl_files_has_regular(w->files, path))
+    } else if (is_directory) {
+        if (limit == ALL_FOLDERS ? !mcpu_in(name, ".git node_modules")
+                                 : mcps__is_client_folder(path))
+            enter(w, limit);
+    } else if (mcps__is_config_path(path) || mcpu_is(name, MCPL_SETTINGS_NAME) ||
+               w->visitor.wants(w->visitor.user, path)) {
+        if (mcpl_files_has_regular(w->files, path))
             w->visitor.visit(w->visitor.user, path, 0);
-    } else if (w->depth == DEEPEST) {
-        w->has_given_up = true;
-        w->visitor.visit(w->visitor.user, path, ELOOP);
-    } else if (!mcpu_in(name, ".git node_modules")) {
-        mcpu_putc(&w->path, '/');
-        w->depth++;
-        walk_directory(w);
-        w->depth--;
+    } else if (limit != NO_LINKS && mcpu_starts(name, ".") && mcps__is_client_folder(path) &&
+               mcpl_files_kind(w->files, path) == MCPL_DIRECTORY) {
+        /* The client follows this link, so its files must not go unchecked. */
+        enter(w, NO_LINKS);
     }
 }
 
+static bool is_python_environment(const mcpu_buf *names)
+{
+    for (size_t i = 0; i < MCPU_LENGTH(names, mcps_str); i++)
+        if (mcpu_in(MCPU_ITEMS(names, mcps_str)[i], "pyvenv.cfg conda-meta"))
+            return true;
+    return false;
+}
+
 /* The path is empty, or ends with a slash. */
-static void walk_directory(walker *w)
+static void walk_directory(walker *w, reach limit)
 {
     mcpu_buf listing = mcpu_buf_make(NULL);
     mcpu_buf names = mcpu_buf_make(NULL);
     size_t size = w->path.size;
     const char *path = size ? mcpu_buf_cstr(&w->path) : ".";
-    int failure = mcpl_files_list(w->files, &listing, path);
-    mcps_str rest = mcpu_buf_text(&listing);
-    bool is_python_environment = false;
+    int failure = mcpl_files_list_sorted(w->files, &names, &listing, path);
 
-    for (mcps_str name; mcpu_next_word(&rest, "/", &name);) {
-        is_python_environment |= w->depth && mcpu_in(name, "pyvenv.cfg conda-meta");
-        if (!mcpu_in(name, ". .."))
-            MCPU_PUSH(&names, mcps_str, name);
-    }
-    if (is_python_environment)
-        names.size = 0;
-    if (failure || names.status != MCPS_OK)
-        w->visitor.visit(w->visitor.user, path, failure ? failure : ENOMEM);
-    mcpu_buf_sort(&names, sizeof(mcps_str), mcpu_by_text);
+    if (failure)
+        w->visitor.visit(w->visitor.user, path, failure);
+    if (limit == ALL_FOLDERS && w->depth && is_python_environment(&names))
+        limit = CLIENT_FOLDERS;
     for (size_t i = 0; i < MCPU_LENGTH(&names, mcps_str) && !w->path.status && !w->has_given_up;
          i++) {
         w->path.size = size;
-        walk_entry(w, MCPU_ITEMS(&names, mcps_str)[i]);
+        walk_entry(w, MCPU_ITEMS(&names, mcps_str)[i], limit);
     }
     mcpu_buf_dispose(&names);
     mcpu_buf_dispose(&listing);
@@ -90,7 +109,7 @@ void mcpl_walk(const mcpl_files *files, const mcps__trie *ignored, const char *d
         mcpu_truncate(&w.path, 0);
     w.top_size = w.path.size;
     if (w.path.status == MCPS_OK)
-        walk_directory(&w);
+        walk_directory(&w, ALL_FOLDERS);
     else
         visitor.visit(visitor.user, directory, ENOMEM);
     mcpu_buf_dispose(&w.path);

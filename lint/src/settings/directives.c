@@ -18,8 +18,9 @@ typedef struct reader {
     mcpl_run run;
     mcpu_buf *silences;
     mcps__locator locator;
-    mcpu_buf found;  /* of silence, sorted: those that the findings would need */
-    size_t lines[2]; /* that the current comment speaks of */
+    mcpu_buf found;            /* of silence, sorted: those that the findings would need */
+    size_t lines[2];           /* that the current comment speaks of */
+    bool may_hang_on_variable; /* one of them has a variable, and this run reads none */
 } reader;
 
 static int by_line(const void *a, const void *b)
@@ -62,7 +63,8 @@ static void report_unknown(reader *r, mcps_str name)
 static bool is_needed(const reader *r, const mcpl_rule *rule)
 {
     /* The finding may be one that this run could not make, or has yet to. */
-    if (r->run.report->is_unread || rule == &mcpl_bad_directive || rule == &mcpl_unused_directive ||
+    if (r->run.report->is_unread || r->may_hang_on_variable || rule == &mcpl_bad_directive ||
+        rule == &mcpl_unused_directive ||
         (rule->needs_machine && r->run.linter->env.mode != MCPL_ENV_CHECK))
         return true;
     for (size_t i = 0; i < MCPU_COUNT(r->lines); i++)
@@ -106,6 +108,16 @@ static bool stands_alone(mcps_str text, size_t start, size_t end)
            (after.size == 0 || mcpu_is_newline(after.data[0]));
 }
 
+static bool lines_have_variable(mcps_str text, size_t start, size_t end)
+{
+    mcps_str before = mcpu_slice(text, 0, start);
+    mcps_str next = mcpu_from(text, end + mcpu_span(mcpu_from(text, end), BLANK "\r\n"));
+
+    if (stands_alone(text, start, end))
+        return mcpu_has(mcpu_slice(next, 0, mcpu_find_any(next, "\r\n")), "$");
+    return mcpu_has(mcpu_from(before, mcpu_find_last(before, "\r\n") + 1), "$");
+}
+
 static void read_comment(reader *r, mcps_str comment)
 {
     size_t marker = mcpu_find(comment, mcps_cstr(MARKER));
@@ -116,6 +128,8 @@ static void read_comment(reader *r, mcps_str comment)
     r->lines[0] = mcps__locate(&r->locator, start).line;
     r->lines[1] = mcps__locate(&r->locator, start + comment.size).line +
                   stands_alone(r->run.doc->text, start, start + comment.size);
+    r->may_hang_on_variable = r->run.linter->env.mode == MCPL_ENV_NONE &&
+                              lines_have_variable(r->run.doc->text, start, start + comment.size);
 
     mcps_str verb = after_blanks(comment, marker + strlen(MARKER));
     mcps_str rest = after_blanks(verb, strlen("disable"));

@@ -24,7 +24,8 @@ static void check_entry(mcpl_run *run, const mcps_value *entry, mcpl_kind kind)
         kind == MCPL_IMAGES && !mcpu_has_any(text, "/*") && mcpu_has(name.name, ".");
     if (mcpu_starts(text, "!"))
         mcpl_setting_fault(run, entry, "`!` does not negate a glob", "put it under `deny`");
-    else if (name.is_odd || is_only_a_registry || mcpu_has(name.name, " ") || mcpu_has(text, "${"))
+    else if (name.is_unclear || is_only_a_registry || mcpu_has(name.name, " ") ||
+             mcpu_has(text, "${"))
         mcpl_setting_fault(run, entry, "this entry can match nothing", forms[kind]);
 }
 

@@ -102,6 +102,11 @@ static bool is_read_failure(const mcpl_diagnostic *finding)
     return mcpu_in(mcps_cstr(finding->rule->id), "syntax limit");
 }
 
+static bool is_about_unread_file(const mcpl_diagnostic *finding)
+{
+    return is_read_failure(finding) || (finding->rule->is_binding && !finding->path[0]);
+}
+
 /* A baseline must not let a broken file pass whatever is added to it. */
 static mcps_status note_read_failures(mcpl_report *report, mcpl_linter *linter, mcps_str bytes)
 {
@@ -109,11 +114,11 @@ static mcps_status note_read_failures(mcpl_report *report, mcpl_linter *linter, 
     const char *hash = NULL;
 
     for (size_t i = 0; i < mcpl_report_count(report); i++) {
-        if (is_read_failure(mcpl_report_at(report, i))) {
-            report->is_unread = true;
-            mcpl_report_at(report, i)->value_hash = hash =
-                hash ? hash : mcpl_hash_text(&run, bytes);
-        }
+        mcpl_diagnostic *finding = mcpl_report_at(report, i);
+
+        report->is_unread |= is_read_failure(finding);
+        if (is_about_unread_file(finding))
+            finding->value_hash = hash = hash ? hash : mcpl_hash_text(&run, bytes);
     }
     return mcpl_finish_run(&run, MCPS_OK);
 }

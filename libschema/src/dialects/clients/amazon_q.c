@@ -24,6 +24,8 @@ static const mcps__key server[] = {
 static const mcps__location places[] = {
     {".amazonq/mcp.json"},
     {"amazonq/mcp.json"},
+    {".amazonq/default.json", .has_other_settings = true},
+    {".amazonq/cli-agents/*.json", .has_other_settings = true},
     {0},
 };
 

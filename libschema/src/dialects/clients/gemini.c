@@ -62,8 +62,8 @@ static const mcps__user_place user_places[] = {
 };
 
 static const mcps__grant grants[] = {
-    {"tools/allowed/*", "mcp_* *__*"},
-    {"allowedTools/*", "mcp_* *__*"},
+    {"tools/allowed/*", "mcp_* *__*", "*(*"},
+    {"allowedTools/*", "mcp_* *__*", "*(*"},
     {0},
 };
 
@@ -77,6 +77,7 @@ const mcps__dialect mcps__gemini = {
     .user_places = user_places,
     .project_folders = ".gemini",
     .read_flags = MCPS_READ_COMMENTS,
+    .server_command = "mcp.serverCommand",
     .off_list = "mcp.excluded",
     .on_list = "mcp.allowed",
     .launch.root_restrictions = "tools excludeTools",

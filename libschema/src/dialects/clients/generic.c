@@ -42,6 +42,13 @@ static const mcps__location places[] = {
     {0},
 };
 
+/* Devin Desktop, which Windsurf has become, has other keys and no table of its own. */
+static const mcps__user_place user_places[] = {
+    {"~/.config/devin/mcp_config.json", UNIX},
+    {"$APPDATA/devin/mcp_config.json", MCPS__WINDOWS},
+    {0},
+};
+
 static mcps__claim claim(mcps__sample *sample)
 {
     if (sample->syntax != MCPS__SYNTAX_JSON)
@@ -63,6 +70,7 @@ const mcps__dialect mcps__generic = {
     .keys = server,
     .file = "mcp.json",
     .places = places,
+    .user_places = user_places,
     .claim = claim,
     .syntax = MCPS__SYNTAX_JSON,
     .read_flags = JSONC,

@@ -71,8 +71,7 @@ static const mcps__user_place user_places[] = {
 
 #define OWN_TOOLS                                                                                  \
     "read edit write patch glob grep list bash task skill lsp question todoread todowrite "        \
-    "webfetch "                                                                                    \
-    "websearch codesearch external_directory doom_loop"
+    "webfetch websearch codesearch external_directory doom_loop plan_enter plan_exit"
 
 static const mcps__grant grants[] = {
     {"permission", "allow"},
@@ -80,6 +79,7 @@ static const mcps__grant grants[] = {
     {"permission/*/*", "allow", OWN_TOOLS},
     {"agent/*/permission", "allow"},
     {"agent/*/permission/*", "allow", OWN_TOOLS},
+    {"agent/*/permission/*/*", "allow", OWN_TOOLS},
     {0},
 };
 

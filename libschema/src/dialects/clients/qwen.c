@@ -67,6 +67,7 @@ const mcps__dialect mcps__qwen = {
     .project_folders = ".qwen",
     .read_flags = MCPS_READ_COMMENTS,
     .shares_file = true,
+    .server_command = "mcp.serverCommand",
     .off_list = "mcp.excluded",
     .on_list = "mcp.allowed",
     .launch.root_restrictions = "tools permissions",

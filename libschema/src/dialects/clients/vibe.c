@@ -46,7 +46,7 @@ static const mcps__grant grants[] = {
     {"auto_approve", "true"},
     {"default_agent", "auto-approve"},
     {"tools/*_*/permission", "always",
-     "read_file write_file search_replace web_* ask_user_question exit_plan_mode"},
+     "read_file write_file search_replace web_* git_bash* ask_user_question exit_plan_mode"},
     {0},
 };
 

@@ -31,28 +31,60 @@ static bool names_revision(mcps_str spec)
            mcpu_has_any(revision, "0123456789");
 }
 
+static bool is_loose(const mcps_package *package)
+{
+    return package->registry ? package->version.size == 0
+                             : is_repository(package->spec) && !names_revision(package->spec);
+}
+
 /* Keeps the first that runs and has no exact version. A variable may hold one. */
 static void note_unpinned(void *first, const mcps_package *package)
 {
-    bool is_loose = package->registry
-                        ? package->version.size == 0
-                        : is_repository(package->spec) && !names_revision(package->spec);
-
-    if (!((mcps_package *)first)->launcher && is_loose && !package->is_extra && !package->is_held &&
-        !mcpu_has_any(package->spec, "${%"))
+    if (!((mcps_package *)first)->launcher && is_loose(package) && !package->is_extra &&
+        !package->is_held && !mcpu_has_any(package->spec, "${%"))
         *(mcps_package *)first = *package;
 }
 
-bool mcpl_find_unpinned(mcps_package *out, const mcps__launch *launch)
+static bool seems_to_name_folder(mcps_str variable)
+{
+    return mcpu_has_nocase(variable, "folder") || mcpu_has_nocase(variable, "root") ||
+           mcpu_has_nocase(variable, "dir") || mcpu_has_nocase(variable, "path");
+}
+
+static bool leaves_version_to_variable(mcps_str spec)
+{
+    mcps_str last = mcps__base_name(spec);
+    mcps_str after = mcpu_from(last, mcpu_find_last(last, "}%") + 1);
+    bool ends_with_version =
+        mcpu_has_any(after, "@=:") && mcpu_has_any(after, "0123456789") && !mcpu_has(after, "$");
+
+    return !ends_with_version && !seems_to_name_folder(last);
+}
+
+static void note_not_surely_pinned(void *first, const mcps_package *package)
+{
+    if (!((mcps_package *)first)->launcher && !package->is_held &&
+        (mcpu_has_any(mcps__base_name(package->spec), "${%")
+             ? leaves_version_to_variable(package->spec)
+             : is_loose(package)))
+        *(mcps_package *)first = *package;
+}
+
+bool mcpl_find_unpinned(mcps_package *out, const mcps__launch *launch, bool is_strict)
 {
     *out = (mcps_package){0};
-    mcps__find_specs(launch, note_unpinned, out);
+    mcps__find_specs(launch, is_strict ? note_not_surely_pinned : note_unpinned, out);
     return out->launcher != NULL;
+}
+
+static bool is_from_repository(const mcps_package *package)
+{
+    return !package->registry && is_repository(package->spec);
 }
 
 const char *mcpl_fetched_noun(const mcps__launch *launch, const mcps_package *package)
 {
-    return !package->registry                                 ? "a repository"
+    return is_from_repository(package)                        ? "a repository"
            : launch->launcher->operand == MCPS__OPERAND_IMAGE ? "an image"
                                                               : "a package";
 }
@@ -62,7 +94,7 @@ void mcpl_hint_pin(mcpl_run *run, const mcps__launch *launch, const mcps_package
     bool is_image = launch->launcher->operand == MCPS__OPERAND_IMAGE;
     bool is_npm = strcmp(launch->launcher->registry, "npm") == 0;
 
-    if (package->registry)
+    if (!is_from_repository(package))
         mcpl_hint(run, "pin it, as in `name%s1.2.3`", is_image ? ":" : is_npm ? "@" : "==");
     else
         mcpl_hint(run, "end it with `%s` and a commit or a version's tag", is_npm ? "#" : "@");
@@ -73,7 +105,8 @@ static void check_launch(mcpl_run *run, const mcps__launch *launch)
     mcps_package found;
 
     /* A policy that requires pins has a finding of its own. */
-    if (mcpl_policy_says(run->linter, "require-pinned") || !mcpl_find_unpinned(&found, launch))
+    if (mcpl_policy_says(run->linter, "require-pinned") ||
+        !mcpl_find_unpinned(&found, launch, false))
         return;
     mcpl_report_word(run, &rules[UNPINNED_PACKAGE], (mcps__word){found.spec, found.argument},
                      "names %s with no exact version; %s runs whichever one `%s` finds",

@@ -29,8 +29,8 @@ void mcpl_fix_remove_option(mcpl_run *run, mcps__word option);
 bool mcpl_has_unclear_options(const mcps__launch *launch);
 
 /* pins.c: finds the first thing that a launcher runs with no exact version; what to call it; and
- * the latest finding's hint for it. */
-bool mcpl_find_unpinned(mcps_package *out, const mcps__launch *launch);
+ * the latest finding's hint for it. Where `is_strict`, further packages and variables count too. */
+bool mcpl_find_unpinned(mcps_package *out, const mcps__launch *launch, bool is_strict);
 const char *mcpl_fetched_noun(const mcps__launch *launch, const mcps_package *package);
 void mcpl_hint_pin(mcpl_run *run, const mcps__launch *launch, const mcps_package *package);
 

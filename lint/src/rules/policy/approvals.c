@@ -2,12 +2,13 @@
 #include "rules/policy/rules.h"
 
 #include "entry/policy.h"
+#include "rules/policy/lists.h"
 
 static const mcpl_rule rules[] = {
     {"policy-auto-approval", MCPL_ERROR, "the policy forbids approving calls in advance",
      "With `forbid-auto-approval` in the settings' `policy`, no key may let a server's tools run "
      "without asking, whether it stands in the server's entry or elsewhere in the file.",
-     .effect = MCPS__UNSAFE, .is_binding = true, .security_severity = "7.0"},
+     MCPL_POLICY_RULE},
 };
 
 static void report(mcpl_run *run, const mcpl_setting *setting)
@@ -15,16 +16,6 @@ static void report(mcpl_run *run, const mcpl_setting *setting)
     mcpl_report_on(run, rules, setting,
                    "gives approval in advance, and the policy has `forbid-auto-approval`");
     mcpl_hint(run, "remove it, or make it ask");
-}
-
-static bool matches_any(const char *globs, mcps_str text)
-{
-    mcps_str rest = mcps_cstr(globs);
-
-    for (mcps_str glob; mcpu_next_word(&rest, " ", &glob);)
-        if (mcps_name_matches(glob, text))
-            return true;
-    return false;
 }
 
 static void follow(mcpl_run *run, const mcpl_setting *setting, const mcps__grant *grant,
@@ -38,7 +29,7 @@ static void follow(mcpl_run *run, const mcpl_setting *setting, const mcps__grant
         mcps_str text =
             mcps__read_boolish(value, &is_on) && is_on ? mcps_cstr("true") : mcps_text(value);
 
-        if (matches_any(grant->values, text) && !matches_any(grant->others, text))
+        if (mcpl_matches_any(grant->values, text) && !mcpl_matches_any(grant->own_tools, text))
             report(run, setting);
         return;
     }
@@ -46,7 +37,7 @@ static void follow(mcpl_run *run, const mcpl_setting *setting, const mcps__grant
         mcpl_setting child = mcps__setting_at(setting, i);
         mcps_str key = child.key ? mcps_text(child.key) : mcps_cstr("");
 
-        if (mcps_name_matches(step, key) && !matches_any(grant->others, key))
+        if (mcps_name_matches(step, key) && !mcpl_matches_any(grant->own_tools, key))
             follow(run, &child, grant, path);
     }
 }

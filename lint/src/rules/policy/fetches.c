@@ -52,7 +52,7 @@ static void judge_unregistered(mcpl_judge *judge, mcpl_mention *m, mcps_str spec
         spec, 0,
         mcpu_starts(spec, "@") + mcpu_span_alnum(mcpu_from(spec, mcpu_starts(spec, "@")), "-._/"));
     m->name = mcpl_name_of_kind(judge->arena, MCPL_PACKAGES, spec);
-    m->name.is_odd |= mcpu_has(spec, "://") && mcpu_has(spec, "\\");
+    m->name.is_unclear |= mcpu_has(spec, "://") && mcpu_has(spec, "\\");
     /* Such as `server.tgz`, which an entry for a registry's package must not cover. */
     if (!m->name.place.size)
         m->name = (mcpl_name){spec, mcps_cstr(".")};
@@ -73,12 +73,12 @@ static void judge_spec(void *user, const mcps_package *package)
     const mcps__launch *launch = f->line->launch;
     const mcps__launcher *launcher = launch->launcher;
     mcpl_guess guess = mcpl_guess_text(judge, package->spec);
-    mcps_package read = {.spec = launch->is_in_script && guess.sure_size == SIZE_MAX
+    mcps_package read = {.spec = launch->is_in_script && guess.first_variable == SIZE_MAX
                                      ? unquoted(judge->arena, guess.text)
                                      : guess.text};
     mcps_str spec = read.spec;
     mcpl_mention m = {mcpl_place_of(f->line, (mcps__word){spec, package->argument}), MCPL_PACKAGES,
-                      .has_variable = guess.sure_size != SIZE_MAX,
+                      .has_variable = guess.first_variable != SIZE_MAX,
                       .may_be_secret = f->may_be_secret || mcpl_holds_token(judge->run, spec)};
 
     /* An interpreter's own file is no package. */
@@ -158,7 +158,7 @@ static void judge_variables(mcpl_line *line)
     if (line->judged_registries & bit)
         return;
     line->judged_registries |= bit;
-    line->judge->hides_names = true;
+    line->judge->is_in_env_value = true;
     for (size_t i = 0; i < mcps_count(entry->written); i++) {
         mcpl_setting env = mcps__setting_at(entry, i);
 
@@ -177,7 +177,7 @@ static void judge_variables(mcpl_line *line)
                                mcpu_from(word, name.size + 1));
         }
     }
-    line->judge->hides_names = false;
+    line->judge->is_in_env_value = false;
 }
 
 static void judge_sources(mcpl_line *line)
@@ -208,8 +208,8 @@ static void require_pin(mcpl_line *line)
     mcpl_run *run = line->judge->run;
     mcps_package loose;
 
-    if (line->judge->reads_expanded || !mcpl_policy_says(run->linter, "require-pinned") ||
-        !mcpl_find_unpinned(&loose, line->launch))
+    if (line->judge->uses_variable_values || !mcpl_policy_says(run->linter, "require-pinned") ||
+        !mcpl_find_unpinned(&loose, line->launch, true))
         return;
     mcpl_report_on(run, &mcpl_verdicts[MCPL_UNPINNED],
                    mcpl_place_of(line, (mcps__word){loose.spec, loose.argument}),

@@ -114,8 +114,8 @@ mcpl_name mcpl_host_name(mcps_doc *arena, mcps_str text)
 
     while (mcpu_ends_nocase(host, "."))
         host.size--;
-    found.is_odd = !host.size || (end < text.size && text.data[end] != ':') ||
-                   mcpu_span(found.version, MCPU_DIGITS "*") < found.version.size;
+    found.is_unclear = !host.size || (end < text.size && text.data[end] != ':') ||
+                       mcpu_span(found.version, MCPU_DIGITS "*") < found.version.size;
     found.version = mcpu_from(found.version, mcpu_span(found.version, "0"));
     if (mcpu_is_ipv6(host)) {
         put_ipv6(&out, mcpu_before(host, '%'));
@@ -124,7 +124,7 @@ mcpl_name mcpl_host_name(mcps_doc *arena, mcps_str text)
     } else {
         mcpu_put(&out, host);
         for (size_t i = 0; i < host.size; i++)
-            found.is_odd |=
+            found.is_unclear |=
                 has_brackets || (!mcpu_is_word(host.data[i]) && !(host.data[i] & 0x80) &&
                                  !mcpu_is_any(host.data[i], "-.*?"));
     }

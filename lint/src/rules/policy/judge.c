@@ -1,31 +1,30 @@
 #include "rules/policy/judge.h"
 
 #include "config/variables.h"
+#include "rules/policy/rules.h"
 #include "secrets/credential.h"
-
-#define BINDING .effect = MCPS__UNSAFE, .is_binding = true, .security_severity = "7.0"
 
 const mcpl_rule mcpl_verdicts[MCPL_VERDICT_COUNT] = {
     [MCPL_DENIED] = {"policy-denied", MCPL_ERROR,
                      "a host, package, image or command is on the policy's deny list",
                      "An entry of `policy.deny` in the settings covers it. That beats any entry of "
                      "`policy.allow`.",
-                     BINDING},
+                     MCPL_POLICY_RULE},
     [MCPL_NOT_ALLOWED] = {"policy-not-allowed", MCPL_ERROR,
                           "a host, package, image or command is not on the policy's allow list",
                           "`policy.allow` in the settings has a list of its kind, and no entry "
                           "covers it. An empty list allows nothing.",
-                          BINDING},
+                          MCPL_POLICY_RULE},
     [MCPL_UNRESOLVED] = {"policy-unresolved", MCPL_ERROR,
                          "an allow list applies, and the file does not tell what is used",
                          "A variable in a host or a package, a script in another file and a config "
                          "that does not parse could stand for anything, so they are not allowed.",
-                         BINDING},
+                         MCPL_POLICY_RULE},
     [MCPL_UNPINNED] = {"policy-unpinned", MCPL_ERROR,
                        "the policy requires an exact version, and there is none",
                        "With `require-pinned` in the settings' `policy`, this takes the place of "
                        "`unpinned-package`.",
-                       BINDING},
+                       MCPL_POLICY_RULE},
 };
 
 static const char *const nouns[] = {"host", "package", "image", "command"};
@@ -68,7 +67,7 @@ mcpl_guess mcpl_guess_text(const mcpl_judge *judge, mcps_str text)
     mcpu_buf out = mcpu_buf_make(&judge->arena->allocator);
     mcps_str rest = text;
 
-    if (guess.sure_size == SIZE_MAX)
+    if (guess.first_variable == SIZE_MAX)
         return guess;
     for (mcps__variable found; mcps__next_any_variable(&rest, &found); text = rest) {
         mcpu_put(&out, mcpu_between(text.data, found.whole.data));
@@ -98,9 +97,9 @@ bool mcpl_report_if_denied(mcpl_judge *judge, const mcpl_mention *m)
 bool mcpl_report_unresolved(mcpl_judge *judge, const mcpl_setting *at, mcpl_kind kind,
                             const char *problem, const char *hint)
 {
-    for (mcpl_kind any = 0; kind == MCPL_KIND_COUNT && any < MCPL_KIND_COUNT; any++)
+    for (mcpl_kind any = 0; kind == MCPL_ANY_KIND && any < MCPL_KIND_COUNT; any++)
         kind = judge->allow[any].is_given ? any : kind;
-    if (judge->reads_expanded || kind == MCPL_KIND_COUNT || !judge->allow[kind].is_given)
+    if (judge->uses_variable_values || kind == MCPL_ANY_KIND || !judge->allow[kind].is_given)
         return false;
 
     const char *message = mcpl_format(
@@ -134,9 +133,9 @@ bool mcpl_judge_mention(mcpl_judge *judge, const mcpl_mention *m)
 
     if (mcpl_report_if_denied(judge, m))
         return true;
-    if (!allow->is_given || judge->reads_expanded)
+    if (!allow->is_given || judge->uses_variable_values)
         return false;
-    if (m->has_variable || m->name.is_odd)
+    if (m->has_variable || m->name.is_unclear)
         return mcpl_report_unresolved(
             judge, m->at, m->kind,
             mcpl_format(run, m->has_variable ? "has a variable in its %s" : "names no clear %s",
@@ -163,8 +162,8 @@ bool mcpl_judge_address(mcpl_judge *judge, const mcpl_setting *at, mcps_str text
 
         /* A password with a slash in it is read as a host. */
         readings[i] =
-            (mcpl_mention){at, MCPL_HOSTS, host, guess.sure_size <= end,
-                           judge->hides_names || mcpu_has(mcpu_from(guess.text, end), "@") ||
+            (mcpl_mention){at, MCPL_HOSTS, host, guess.first_variable <= end,
+                           judge->is_in_env_value || mcpu_has(mcpu_from(guess.text, end), "@") ||
                                !mcpu_has(guess.text, "//")};
     }
     return mcpl_report_if_denied(judge, &readings[1]) || mcpl_judge_mention(judge, &readings[0]) ||

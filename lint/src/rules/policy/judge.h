@@ -15,8 +15,8 @@ typedef struct mcpl_judge {
     mcpl_list allow[MCPL_KIND_COUNT];
     mcpl_list deny[MCPL_KIND_COUNT];
     /* This machine's variables can show that something is denied, and never that it is allowed. */
-    bool reads_expanded;
-    bool hides_names; /* while they are part of a variable's value, which no message shows */
+    bool uses_variable_values;
+    bool is_in_env_value; /* no message may show a name that is found there */
 } mcpl_judge;
 
 /* False without memory, and then there is nothing to dispose of. */
@@ -26,13 +26,13 @@ void mcpl_judge_dispose(mcpl_judge *judge);
 static inline const mcps_value *mcpl_judged_value(const mcpl_judge *judge,
                                                   const mcpl_setting *setting)
 {
-    return judge->reads_expanded ? setting->value : setting->written;
+    return judge->uses_variable_values ? setting->value : setting->written;
 }
 
 /* A text with each variable replaced by its default, or else by `$`. */
 typedef struct mcpl_guess {
     mcps_str text;
-    size_t sure_size; /* up to the first variable; SIZE_MAX if there is none */
+    size_t first_variable; /* its offset; SIZE_MAX if there is none */
 } mcpl_guess;
 
 mcpl_guess mcpl_guess_text(const mcpl_judge *judge, mcps_str text);
@@ -51,7 +51,7 @@ bool mcpl_report_if_denied(mcpl_judge *judge, const mcpl_mention *mention);
 bool mcpl_judge_mention(mcpl_judge *judge, const mcpl_mention *mention);
 bool mcpl_judge_address(mcpl_judge *judge, const mcpl_setting *at, mcps_str text);
 
-/* `kind` is that of the allow list which needs to know, or MCPL_KIND_COUNT for any. `problem`
+/* `kind` is that of the allow list which needs to know, or MCPL_ANY_KIND. `problem`
  * follows the setting's name. */
 bool mcpl_report_unresolved(mcpl_judge *judge, const mcpl_setting *at, mcpl_kind kind,
                             const char *problem, const char *hint);

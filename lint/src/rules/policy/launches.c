@@ -1,12 +1,14 @@
 /* Each program that a command line starts. */
 #include "rules/policy/line.h"
 
+#include "engine/identity.h"
+
 /* A shell's own words, which start no program. */
 #define BUILT_IN "cd pushd export set unset echo true : exit umask chcp"
 
 static void report_unread(mcpl_line *line, mcps__word word, const char *problem)
 {
-    mcpl_report_unresolved(line->judge, mcpl_place_of(line, word), MCPL_KIND_COUNT, problem,
+    mcpl_report_unresolved(line->judge, mcpl_place_of(line, word), MCPL_ANY_KIND, problem,
                            "write the server's own command line here");
 }
 
@@ -17,21 +19,21 @@ static mcpl_mention command_in(mcpl_line *line, mcps__word word)
     mcpl_mention m = {mcpl_place_of(line, word), MCPL_COMMANDS,
                       mcpl_name_of_kind(line->judge->arena, MCPL_COMMANDS, guess.text)};
 
-    /* A password with `;` in it is read as two commands. */
+    /* In a script, the rest of a password after its `;` is taken for a command. */
     m.may_be_secret = line->launch->is_in_script || mcpl_holds_token(line->judge->run, word.text);
     /* A variable may give the folder, but not the name. */
     m.has_variable = mcpu_has_any(written, "${}%`");
-    if (guess.sure_size != SIZE_MAX)
+    if (guess.first_variable != SIZE_MAX)
         m.name.path = mcps_cstr("$");
-    m.name.is_odd |= line->launch->is_in_script &&
-                     (mcpu_has_any(written, "\"'^*?[(<>!") ||
-                      (mcpu_has(word.text, "\\") && !mcpu_has_any(word.text, ":.%")));
+    m.name.is_unclear |= line->launch->is_in_script &&
+                         (mcpu_has_any(written, "\"'^*?[(<>!") ||
+                          (mcpu_has(word.text, "\\") && !mcpu_has_any(word.text, ":.%")));
     return m;
 }
 
 static bool is_listed(const mcpl_judge *judge, const mcpl_mention *m)
 {
-    return !m->has_variable && !m->name.is_odd &&
+    return !m->has_variable && !m->name.is_unclear &&
            mcpl_list_find(&judge->allow[MCPL_COMMANDS], judge->arena, &m->name);
 }
 
@@ -41,7 +43,7 @@ static void judge_script_file(mcpl_line *line, mcps__word word)
     mcpl_mention m = command_in(line, word);
 
     if (!mcpl_report_if_denied(line->judge, &m) && !is_listed(line->judge, &m))
-        mcpl_report_unresolved(line->judge, m.at, MCPL_KIND_COUNT,
+        mcpl_report_unresolved(line->judge, m.at, MCPL_ANY_KIND,
                                "runs a script that is not in this file",
                                "write its command line here, or have it added to `allow.commands`");
 }
@@ -65,31 +67,6 @@ static void judge_shell(mcpl_line *line)
     }
 }
 
-/* True if the launcher's hosts were held against an allow list. */
-static bool judge_hosts(mcpl_line *line)
-{
-    const mcps__launch *launch = line->launch;
-    const mcps__launcher *launcher = launch->launcher;
-    mcps__options options = mcps__options_of(launch);
-    mcps_str operand = launch->operand.text;
-    /* `mcp-proxy` takes a command in the same place. */
-    bool has_host = mcps__is_word(launch->operand) &&
-                    (launcher->operand == MCPS__OPERAND_ADDRESS
-                         ? !launcher->two_valued || mcpu_has_any(operand, ":$%")
-                         : launcher->operand == MCPS__OPERAND_PLACE && !launcher->detaching &&
-                               !launcher->is_wrapper);
-
-    if (has_host)
-        mcpl_judge_address(line->judge, mcpl_place_of(line, launch->operand), operand);
-    for (mcps__option option; mcps__next_option(&options, &option);) {
-        if (mcps__is_word(option.value) && mcps__option_is(launcher, &option, launcher->reaching)) {
-            mcpl_judge_address(line->judge, mcpl_place_of(line, option.value), option.value.text);
-            has_host = true;
-        }
-    }
-    return has_host && line->judge->allow[MCPL_HOSTS].is_given;
-}
-
 /* True if what it starts is judged in its place. */
 static bool judge_launcher(mcpl_line *line)
 {
@@ -98,7 +75,7 @@ static bool judge_launcher(mcpl_line *line)
     bool is_covered = mcpl_judge_fetches(line);
     mcps__option script;
 
-    is_covered |= judge_hosts(line);
+    is_covered |= mcpl_judge_hosts(line);
     if (launch->runs_script || launcher->is_wrapper)
         judge_shell(line);
     if (launcher->registry && !mcps__is_word(launch->operand) &&
@@ -111,7 +88,8 @@ static bool judge_launcher(mcpl_line *line)
     return is_covered || launcher->is_wrapper;
 }
 
-/* A package's or an image's program, or the file of `uv run`, is its launcher's affair. */
+/* False for a package's or an image's program, and the file of `uv run`: `allow.commands` need not
+ * list those. */
 static bool is_own_command(const mcps__launch *launch)
 {
     const mcps__launcher *outer = launch->outer ? launch->outer->launcher : NULL;
@@ -119,7 +97,8 @@ static bool is_own_command(const mcps__launch *launch)
     for (const mcps__launch *above = launch->outer; above; above = above->outer)
         if (above->launcher && above->launcher->detaching)
             return false;
-    return !outer || outer->is_wrapper || launch->outer->runs_script || launch->is_guessed;
+    return !outer || outer->is_wrapper || outer->serving || outer->serves_operand ||
+           launch->outer->runs_script || launch->is_guessed;
 }
 
 /* `./npx` is whatever the project has put there. */
@@ -150,6 +129,9 @@ static void judge_launch(void *user, const mcps__launch *launch)
     line->launch = launch;
 
     bool is_covered = launch->launcher && judge_launcher(line);
+    mcpl_judge_installer(line);
+    mcpl_judge_address_arguments(line);
+
     mcpl_mention m = command_in(line, launch->program);
     mcps_str name = m.name.name;
     if (mcpl_report_if_denied(judge, &m) || !is_own_command(launch) ||
@@ -163,7 +145,7 @@ static void judge_launch(void *user, const mcps__launch *launch)
         judge_script_file(line, script);
     else if (m.has_variable)
         report_unread(line, launch->program, "has a variable in its command");
-    else if (m.name.is_odd || mcpu_in(name, "eval iex invoke-expression"))
+    else if (m.name.is_unclear || mcpu_in(name, "eval iex invoke-expression"))
         report_unread(line, launch->program, "runs a command that cannot be read here");
     else if (is_script_file(launch, &m))
         judge_script_file(line, launch->program);
@@ -197,7 +179,10 @@ void mcpl_judge_command(mcpl_judge *judge, const mcpl_setting *command, const mc
         add_words(&words, mcpl_judged_value(judge, args));
 
     mcpl_line line = {judge, command, args, mcps__take_array(judge->arena, &words)};
+    size_t first = mcpl_report_count(judge->run->report);
     if (line.words && !mcps__walk_possible_launches(line.words, judge_launch, &line))
-        mcpl_report_unresolved(judge, command, MCPL_KIND_COUNT, "wraps too many programs",
+        mcpl_report_unresolved(judge, command, MCPL_ANY_KIND, "wraps too many programs",
                                "write the server's own command line here");
+    /* Any word may change what such a line runs. */
+    mcpl_tie_findings(judge->run, first, &mcpl_verdicts[MCPL_UNRESOLVED], line.words);
 }

@@ -30,4 +30,12 @@ static inline const mcpl_setting *mcpl_place_of(mcpl_line *line, mcps__word word
  * an allow list of their kind has had its say. */
 bool mcpl_judge_fetches(mcpl_line *line);
 
+/* installers.c: for a program that fetches packages, and is no launcher that we can follow. */
+void mcpl_judge_installer(mcpl_line *line);
+
+/* addresses.c: the hosts that a launcher is known to reach, with true if they were held against an
+ * allow list; and the web addresses among any other program's words. */
+bool mcpl_judge_hosts(mcpl_line *line);
+void mcpl_judge_address_arguments(mcpl_line *line);
+
 #endif

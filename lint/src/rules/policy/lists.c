@@ -54,6 +54,14 @@ static bool fits_version(const mcpl_list *list, mcps_str glob, mcps_str version)
     return !glob.size || fits(glob, version) || (list->denies && !version.size);
 }
 
+/* To PyPI, 1.0 and 1.0.0 are one version. */
+static mcps_str without_final_zeros(mcps_str version)
+{
+    while (mcpu_ends_nocase(version, ".0"))
+        version.size -= strlen(".0");
+    return version;
+}
+
 static bool covers(const mcpl_list *list, const entry *e, const mcpl_name *name, mcps_str folded)
 {
     const mcpl_name *glob = &e->glob;
@@ -66,9 +74,13 @@ static bool covers(const mcpl_list *list, const entry *e, const mcpl_name *name,
     if (glob->path.size)
         return mcpu_same(glob->path, name->path) ||
                (fits(glob->path, name->path) && (list->denies || !mcpu_has(name->path, "/../")));
-    return (mcpu_is(name->registry, "pypi") ? fits(e->folded, folded)
-                                            : fits(glob->name, name->name)) &&
-           fits(glob->place, name->place) && fits_version(list, glob->version, name->version) &&
+
+    bool is_pypi = mcpu_is(name->registry, "pypi");
+    return (is_pypi ? fits(e->folded, folded) : fits(glob->name, name->name)) &&
+           fits(glob->place, name->place) &&
+           (fits_version(list, glob->version, name->version) ||
+            (is_pypi &&
+             mcpu_same(without_final_zeros(glob->version), without_final_zeros(name->version)))) &&
            fits_version(list, glob->digest, name->digest);
 }
 
@@ -80,4 +92,14 @@ const mcps_value *mcpl_list_find(const mcpl_list *list, mcps_doc *arena, const m
         if (covers(list, e, name, search.text))
             return e->written;
     return NULL;
+}
+
+bool mcpl_matches_any(const char *globs, mcps_str text)
+{
+    mcps_str rest = mcps_cstr(globs);
+
+    for (mcps_str glob; mcpu_next_word(&rest, " ", &glob);)
+        if (mcps_name_matches(glob, text))
+            return true;
+    return false;
 }

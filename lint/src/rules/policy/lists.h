@@ -26,4 +26,7 @@ static inline void mcpl_list_dispose(mcpl_list *list)
 /* An entry that covers the name, as it is written; NULL if there is none. */
 const mcps_value *mcpl_list_find(const mcpl_list *list, mcps_doc *arena, const mcpl_name *name);
 
+/* `globs` has spaces between them, and may be NULL. */
+bool mcpl_matches_any(const char *globs, mcps_str text);
+
 #endif

@@ -45,16 +45,16 @@ static mcpl_name repository_name(mcps_doc *arena, mcps_str text)
     } else if (mcpu_starts(path, "//") || mcpu_has(head, ".")) {
         /* In `git@host:path`, what follows the colon is no port. */
         mcpl_name host = mcpl_address_name(arena, text, "/?#", &end);
-        bool has_path = host.is_odd && host.version.size;
+        bool has_path = host.is_unclear && host.version.size;
 
         found.place = host.name;
-        found.is_odd = host.is_odd && !has_path;
+        found.is_unclear = host.is_unclear && !has_path;
         path = mcpu_from(text, has_path ? end - host.version.size : end + 1);
     } else {
         found.place = mcpu_byte(text, head.size) == ':' ? head : mcps_cstr("github.com");
         path = mcpu_byte(text, head.size) == ':' ? path : text;
     }
-    found.is_odd |= climbs(text);
+    found.is_unclear |= climbs(text);
     found.name = mcpu_slice(path, 0,
                             mcpu_find_any(mcpu_from(path, 1), "@#") == MCPU_NOT_FOUND
                                 ? path.size
@@ -88,12 +88,12 @@ static mcpl_name package_name(mcps_doc *arena, mcps_str text)
     mcps_str rest = mcpu_from(text, end);
     mcps_str source = mcpu_starts(rest, "@") ? mcpu_trim_ascii(mcpu_from(rest, 1)) : text;
     if (is_on_disk(source))
-        return (mcpl_name){source, mcps_cstr("."), .is_odd = climbs(source)};
+        return (mcpl_name){source, mcps_cstr("."), .is_unclear = climbs(source)};
     if (mcpu_has_any(rest, ":/"))
         return repository_name(arena, source);
     found.name = mcpu_trim_ascii(mcpu_slice(text, 0, end));
     found.version = mcpu_from(rest, mcpu_span(rest, "@= "));
-    found.is_odd = !found.name.size || mcpu_has_any(text, "<>~^!, ");
+    found.is_unclear = !found.name.size || mcpu_has_any(text, "<>~^!, ");
     return found;
 }
 
@@ -114,7 +114,7 @@ static mcpl_name image_name(mcps_doc *arena, mcps_str text)
         if (host.version.size && !mcpu_is(host.version, "443"))
             mcpu_putf(&out, ":%.*s", MCPU_SHOW(host.version));
         found.place = mcps_text(mcps__take_string(arena, &out));
-        found.is_odd = host.is_odd;
+        found.is_unclear = host.is_unclear;
         path = mcpu_from(path, head.size + 1);
         out = mcpu_buf_make(&arena->allocator);
     }
@@ -125,7 +125,7 @@ static mcpl_name image_name(mcps_doc *arena, mcps_str text)
     mcpu_put(&out, mcpu_before(path, ':'));
     found.name = mcps_text(mcps__take_string(arena, &out));
     found.version = mcpu_from(path, mcpu_before(path, ':').size + 1);
-    found.is_odd |= climbs(text) || mcpu_span_alnum(path, "-._/:*?[]") < path.size;
+    found.is_unclear |= climbs(text) || mcpu_span_alnum(path, "-._/:*?[]") < path.size;
     return found;
 }
 
@@ -139,7 +139,7 @@ static mcpl_name command_name(mcps_str text)
     name.size -= mcpu_ends_nocase(name, ".bat") ? strlen(".bat") : 0;
 
     mcps_str path = mcpu_slice(text, 0, folder ? folder + name.size : 0);
-    return (mcpl_name){name, .path = path, .is_odd = !name.size};
+    return (mcpl_name){name, .path = path, .is_unclear = !name.size};
 }
 
 mcpl_name mcpl_name_of_kind(mcps_doc *arena, mcpl_kind kind, mcps_str text)

@@ -10,7 +10,8 @@ typedef enum mcpl_kind {
     MCPL_PACKAGES,
     MCPL_IMAGES,
     MCPL_COMMANDS,
-    MCPL_KIND_COUNT
+    MCPL_KIND_COUNT,
+    MCPL_ANY_KIND = MCPL_KIND_COUNT
 } mcpl_kind;
 
 /* In an entry, each part may be a glob, and an empty `version` or `registry` stands for any. */
@@ -21,7 +22,7 @@ typedef struct mcpl_name {
     mcps_str digest;   /* of an image */
     mcps_str registry; /* of a package: `npm` or `pypi` */
     mcps_str path;     /* of a command that is written with one */
-    bool is_odd;       /* it is malformed, or programs may read it in different ways */
+    bool is_unclear;   /* it is malformed, or programs may read it in different ways */
 } mcpl_name;
 
 /* The texts lie in `arena`, which also records a lack of memory. */

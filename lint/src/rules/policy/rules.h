@@ -4,6 +4,9 @@
 
 #include "engine/run.h"
 
+/* The last members of each such rule. */
+#define MCPL_POLICY_RULE .effect = MCPS__UNSAFE, .is_binding = true, .security_severity = "7.0"
+
 extern const mcpl_family mcpl_policy_rules, mcpl_approval_rules;
 
 /* For a config whose servers could not be read. */

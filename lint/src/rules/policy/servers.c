@@ -51,7 +51,7 @@ static void judge_entry(mcpl_judge *judge, const mcps_server *server)
         mcpl_setting setting = mcps__setting_get(entry, key->name);
 
         if ((key->flags & MCPS__KEY_DEFINES) && setting.written)
-            mcpl_report_unresolved(judge, &setting, MCPL_KIND_COUNT,
+            mcpl_report_unresolved(judge, &setting, MCPL_ANY_KIND,
                                    "is for a server that is defined elsewhere",
                                    "write its command or its address here");
     }
@@ -83,6 +83,20 @@ static void judge_other_sections(mcpl_judge *judge, const mcps_config *config)
     }
 }
 
+static void judge_command_at(mcpl_judge *judge, const mcpl_setting *parent, mcps_str path)
+{
+    mcps_str key;
+
+    if (!mcpu_next_word(&path, ".", &key)) {
+        mcpl_judge_command(judge, parent, &(mcpl_setting){0});
+        return;
+    }
+
+    mcpl_setting child = mcps__setting_get(parent, mcps__copy(judge->arena, key).data);
+    if (child.written)
+        judge_command_at(judge, &child, path);
+}
+
 static bool has_policy(const mcpl_run *run)
 {
     return run->linter->policies && run->linter->policies->size;
@@ -98,14 +112,15 @@ static void check_config(mcpl_run *run)
     if (run->dialect->section_may_be_paths && mcps__is_truthy(section->written) &&
         !mcps__is_object(section->written) &&
         !mcpu_in(mcps_text(section->written), ".mcp.json ./.mcp.json"))
-        mcpl_report_unresolved(&judge, section, MCPL_KIND_COUNT,
-                               "leaves the servers to another file",
+        mcpl_report_unresolved(&judge, section, MCPL_ANY_KIND, "leaves the servers to another file",
                                "write them here, or in the plugin's `.mcp.json`");
     judge_other_sections(&judge, run->config);
+    if (run->dialect->server_command)
+        judge_command_at(&judge, &run->config->root, mcps_cstr(run->dialect->server_command));
     for (size_t i = 0; (run->server = mcps_config_server(run->config, i)) != NULL; i++) {
-        judge.reads_expanded = false;
+        judge.uses_variable_values = false;
         judge_entry(&judge, run->server);
-        judge.reads_expanded = true;
+        judge.uses_variable_values = true;
         if (run->server->entry.value != run->server->entry.written)
             judge_entry(&judge, run->server);
     }
@@ -121,7 +136,7 @@ void mcpl_check_unread_config(mcpl_run *run)
         (may_be_anothers && run->doc && !mcpl_mentions_root_key(run->doc->text)) ||
         !mcpl_judge_init(&judge, run))
         return;
-    mcpl_report_unresolved(&judge, NULL, MCPL_KIND_COUNT, "the file's servers could not be read",
+    mcpl_report_unresolved(&judge, NULL, MCPL_ANY_KIND, "the file's servers could not be read",
                            "mend the file, or `exclude` it if it is no client's");
     mcpl_judge_dispose(&judge);
 }
