@@ -42,6 +42,12 @@ CHOICES = [
     (HERMES, YAML + "transport: ", "|\n", "sse", "sse\n"),
     (HERMES, YAML + "protocol: ", "|", "2026-07-28", '"2026-07-28"'),
     (HERMES, "mcp_servers:\n  a: &base\n    ", "|", "url", "url: "),
+    (HERMES, "toolsets: [a\n" + YAML, "|", "url", "url: "),
+    (HERMES, YAML + "args: [a\r\n\r\n    tools:\r\n      ", "|", "include", "include: "),
+    (HERMES, YAML + "env: {A: [b\n  b:\n    ", "|", "url", "url: "),
+    (HERMES, YAML + "args: [\n  a,\n# b: c\n]\n    ", "|", "url", "url: "),
+    (HERMES, YAML + "tools: {\n      prompts: true,\n      ", "|}", "include", "include: }"),
+    (CONTINUE, "mcpServers:\n- args: [a\n- ", "|", "args", "args: "),
     (CONTINUE, "mcpServers:\n  - ", "|", "name", "name: "),
     (CONTINUE, "mcpServers:\n- name: a\n  ", "ty|", "type", "type: "),
     (CODEX, TOML, "|", "command", "command = "),
@@ -53,6 +59,10 @@ CHOICES = [
     (CODEX, TOML + "oauth = { ", "| }", "client_id", "client_id =  }"),
     (CODEX, TOML + "oauth.", "|", "client_id", "client_id = "),
     (CODEX, "[mcp_servers.a.", "|]", "env", "env]"),
+    (CODEX, TOML + 'env = { A = "a"\n[mcp_servers.b]\n', "|", "url", "url = "),
+    (CODEX, TOML + '  args = ["a"\n  oauth = { ', "|}", "client_id", "client_id = }"),
+    (CODEX, TOML + 'args = [\n["a"],\n]\n', "|", "cwd", "cwd = "),
+    (VIBE, "[[mcp_servers]]\nargs = [\n[[mcp_servers]]\n", "|", "args", "args = "),
     (VIBE, '[[mcp_servers]]\nname = "a"\n[[mcp_servers]]\n', "|", "name", "name = "),
 ]
 

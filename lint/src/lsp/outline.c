@@ -3,8 +3,6 @@
 
 #include "lsp/cursor.h"
 
-#define FLOW_MARKS ",[]{}"
-
 /* In TOML a later line may add to a table. */
 static size_t find_table(scanner *s, size_t parent, mcps_str name)
 {
@@ -47,15 +45,6 @@ static size_t scan_key(scanner *s, mcpl_role role, size_t node)
 
 static void scan_value(scanner *s, size_t node, const char *stops);
 
-/* True where a value is still missing, and the next key follows. */
-static bool is_at_key(const scanner *s)
-{
-    scanner ahead = *s;
-
-    return mcpl_scan_token(&ahead, FLOW_MARKS).end > s->at &&
-           is_separator(s, past_spaces(s, ahead.at));
-}
-
 static void scan_member(scanner *s, size_t parent)
 {
     size_t node = scan_key(s, MCPL_AT_KEY, parent);
@@ -66,7 +55,8 @@ static void scan_member(scanner *s, size_t parent)
     } else if (!mcpu_is_any(peek(s), "{[")) {
         return;
     }
-    if (!is_at_key(s))
+    /* The value may still be missing. */
+    if (!mcpl_scan_is_at_key(s))
         scan_value(s, node, FLOW_MARKS);
 }
 
@@ -88,7 +78,7 @@ static void scan_list(scanner *s, size_t node)
 
         mcpl_scan_gap(s, MCPL_AT_VALUE, item);
         /* A list that is not closed ends at the next key, or with its mapping. */
-        if (peek(s) == '}' || is_at_key(s))
+        if (peek(s) == '}' || mcpl_scan_is_at_key(s))
             return;
 
         size_t start = s->at;
@@ -113,6 +103,15 @@ static void scan_value(scanner *s, size_t node, const char *stops)
     }
 }
 
+/* In YAML and TOML, a bracket that is not yet closed must not swallow the rest of the file. */
+static void scan_indented_value(scanner *s, size_t node, size_t least_indent)
+{
+    s->least_indent = least_indent;
+    scan_value(s, node, "");
+    s->least_indent = 0;
+    s->text = s->outline->text;
+}
+
 static size_t scan_toml_header(scanner *s)
 {
     bool is_array = mcpu_starts(rest(s), "[[");
@@ -134,12 +133,13 @@ static void scan_toml(scanner *s)
         if (peek(s) == '[') {
             table = scan_toml_header(s);
         } else {
+            size_t column = s->at - (mcpu_find_last(mcpu_slice(s->text, 0, s->at), "\r\n") + 1);
             size_t node = scan_key(s, MCPL_AT_KEY, table);
 
             if (is_separator(s, s->at)) {
                 s->at++;
                 mcpl_scan_spaces(s, MCPL_AT_VALUE, node);
-                scan_value(s, node, "");
+                scan_indented_value(s, node, column + 1);
             }
         }
         mcpl_scan_rest_of_line(s);
@@ -206,7 +206,7 @@ static size_t scan_yaml_line(scanner *s, size_t node)
         skip_yaml_properties(s, MCPL_AT_VALUE, node);
     }
     node_at(s, node)->is_closed = node && !ends_line(s, s->at) && !mcpl_scan_is_at_comment(s);
-    scan_value(s, node, "");
+    scan_indented_value(s, node, node ? node_at(s, node)->indent + 1 : 0);
     return node;
 }
 

@@ -59,6 +59,30 @@ bool mcpl_scan_is_at_comment(const scanner *s)
     return s->is_yaml || s->is_toml ? peek(s) == '#' : mcpu_starts(rest(s), "//");
 }
 
+bool mcpl_scan_is_at_key(const scanner *s)
+{
+    scanner ahead = *s;
+
+    return mcpl_scan_token(&ahead, FLOW_MARKS).end > s->at &&
+           is_separator(s, past_spaces(s, ahead.at));
+}
+
+/* True if the next line is too far left for the open brackets, and starts a key, a YAML item or a
+ * TOML header. */
+static bool next_line_is_outside(const scanner *s)
+{
+    size_t start = s->at + 1;
+    scanner next = *s;
+
+    next.at = past_spaces(s, start);
+    if (next.at - start >= s->least_indent || mcpl_scan_is_at_comment(&next))
+        return false;
+    if (s->is_toml && peek(&next) == '[')
+        return mcpu_is_lower(
+            mcpu_lower(mcpu_byte(rest(&next), 1 + mcpu_starts(rest(&next), "[["))));
+    return mcpu_starts(rest(&next), "- ") || mcpl_scan_is_at_key(&next);
+}
+
 void mcpl_scan_gap(scanner *s, mcpl_role role, size_t node)
 {
     for (mcpl_scan_spaces(s, role, node); s->at < s->text.size;) {
@@ -68,10 +92,12 @@ void mcpl_scan_gap(scanner *s, mcpl_role role, size_t node)
         }
         if (mcpu_starts(rest(s), "/*") && !s->is_yaml)
             skip_past(s, 2, "*/");
-        else if (ends_line(s, s->at))
-            s->at++;
-        else
+        else if (!ends_line(s, s->at))
             return;
+        else if (next_line_is_outside(s))
+            s->text.size = s->at;
+        else
+            s->at++;
         mcpl_scan_spaces(s, role, node);
     }
 }

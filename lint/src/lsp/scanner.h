@@ -1,8 +1,11 @@
-/* The steps that an outline is made with. Whatever passes the place notes its role and node. */
+/* The steps that an outline is made with. The step that passes the cursor records, as the outline's
+ * `place`, the role and the node that it was given. */
 #ifndef MCPL_LSP_SCANNER_H
 #define MCPL_LSP_SCANNER_H
 
 #include "lsp/outline.h"
+
+#define FLOW_MARKS ",[]{}"
 
 typedef struct scanner {
     mcpl_outline *outline;
@@ -10,7 +13,8 @@ typedef struct scanner {
     size_t at;
     bool is_yaml;
     bool is_toml;
-    mcps__trie tables; /* in TOML, from a node's number and a name to that key's node */
+    mcps__trie tables;   /* in TOML, from a node's number and a name to that key's node */
+    size_t least_indent; /* of a line that surely belongs to the open brackets; 0 for any line */
 } scanner;
 
 typedef struct token {
@@ -65,7 +69,11 @@ bool mcpl_scan_note(scanner *s, mcpl_role role, size_t node, token word);
 void mcpl_scan_spaces(scanner *s, mcpl_role role, size_t node);
 bool mcpl_scan_is_at_comment(const scanner *s);
 
-/* Over line ends and comments too. */
+/* True before a word that a separator follows. */
+bool mcpl_scan_is_at_key(const scanner *s);
+
+/* Over line ends and comments too. It cuts `text` short before a line that shows the open brackets
+ * to be unclosed. */
 void mcpl_scan_gap(scanner *s, mcpl_role role, size_t node);
 
 /* It may be empty. */
