@@ -166,6 +166,13 @@ def test_other_programs_files_get_nothing():
         "README.md": "Write this:\n\n|" + HERMES_SLIP,
         "left/config.yaml": "|" + HERMES_SLIP,
         "empty.yaml": "|",
+        "a/package.json": '{"description": "edits mcpServers", |',
+        "b/package.json": '{"contributes": {"tools": [{"name": "a b", "inputSchema": {|}}]}}',
+        "a/Cargo.toml": "[features]\nmcp_servers = [|",
+        "compose.yaml": "services:\n  mcp-server:\n    command: x\n    ports: [|1\n",
+        "a/config.yaml": "baseURL: [a\nparams:\n  mcp_servers: |1\n",
+        ".github/workflows/a.yml": "on: [|push\njobs:\n  mcp-servers:\n    runs-on: x\n",
+        "huge.yaml": "|a: 1\n" + "#" * 2**24,
     }
     with Editor() as editor:
         for name, text in files.items():
@@ -177,6 +184,22 @@ def test_other_programs_files_get_nothing():
         assert editor.open("config.yaml", HERMES_SLIP)
         editor.change("config.yaml", {"text": "port: 80\n"})
         assert editor.rules("config.yaml") == []
+
+
+def test_a_broken_config_is_known_by_its_top_keys_or_by_what_it_was():
+    with Editor() as editor:
+        for name, text in {
+            "a.yaml": "toolsets: [a\n" + HERMES_SLIP,
+            "b.yaml": "mcpServers:\n  a: [",
+            "a.json": '{"$schema": "a", "mcpServers": {',
+            "b.json": '"mcpServers": {"a": {"command": "x"}}',
+            "mcp.json": '{"a": ',
+            "a.toml": "a = [\n[mcp_servers.a]\n",
+        }.items():
+            assert [found["code"] for found in editor.open(name, text)] == ["syntax"], name
+        editor.open("config.yaml", HERMES_SLIP)
+        editor.change("config.yaml", {"text": "model: a\n " + HERMES_SLIP})
+        assert editor.rules("config.yaml") == ["syntax"]
 
 
 def test_dumps_unnamed_buffers_and_escaped_names():

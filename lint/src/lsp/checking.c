@@ -1,5 +1,5 @@
 /* Takes a document through the session, and keeps the session true to the settings. */
-#include "lsp/features.h"
+#include "lsp/context.h"
 
 #include "engine/file_type.h"
 #include "session/recognise.h"
@@ -13,15 +13,32 @@ static bool was_passed_over(const mcpl_report *report)
     return false;
 }
 
-/* The command line reads all JSON that is no config as a dump. Here it must look like one. */
+/* The command line reads all JSON that is no config as a dump. Here it must look like one.
+ * The tools in the package.json of a VS Code extension are not MCP's. */
 static bool is_dump(mcpl_check_job *job, const mcpl_checked *file)
 {
     const char *kind = NULL;
 
+    if (mcpu_is(mcpl_name_of(mcps_cstr(file->subject->path)), "package.json"))
+        return false;
     if (mcpu_has(file->bytes, "\"inputSchema\"") || mcpu_has(file->bytes, "\"input_schema\""))
         mcpl_lsp_absorb(job->server, mcpl_recognise(&kind, file->subject->linter,
                                                     file->subject->path, file->bytes));
     return kind != NULL;
+}
+
+/* The linter claims a text that does not parse if a root key stands anywhere in it, even as a
+ * service in compose.yaml. In an editor every file is broken now and then, so one that was not ours
+ * a moment ago needs its path or its top keys to speak for it. */
+static bool is_broken_foreign_file(const mcpl_check_job *job, const mcpl_checked *file,
+                                   const mcps__dialect *dialect)
+{
+    const char *path = file->subject->path;
+
+    if (!file->report->is_unread || job->document->is_published || mcps__dialect_of_path(path))
+        return false;
+    return (dialect->is_presumed || !mcps__is_config_path(path)) &&
+           mcpl_has_only_foreign_keys(job, dialect);
 }
 
 static void find_owner(mcpl_check_job *job, const mcpl_checked *file)
@@ -41,6 +58,8 @@ static void find_owner(mcpl_check_job *job, const mcpl_checked *file)
         job->is_ours = !reading.is_config && is_dump(job, file);
         return;
     }
+    if (!given && is_broken_foreign_file(job, file, dialect))
+        return;
     /* The settings may have silenced the note that a file was not checked. */
     job->is_ours =
         mcpl_report_count(file->report)

@@ -1,5 +1,7 @@
 #include "lsp/context.h"
 
+#include "engine/file_type.h"
+
 static mcpl_meaning entry_at(const mcpl_context *context, size_t index)
 {
     return (mcpl_meaning){MCPL_IN_SETTING, .keys = context->dialect->keys, .is_in_entry = true,
@@ -95,25 +97,58 @@ mcpl_meaning mcpl_meaning_of_key(const mcpl_context *context)
     return under(context, context->meaning, &(mcpl_node){place->node, place->name}, place->node);
 }
 
+/* False without memory. `nodes` is to be disposed of either way. */
+static bool make_outline(mcpl_outline *out, const mcpl_check_job *job, const mcps__dialect *dialect,
+                         size_t offset)
+{
+    /* A client that reads YAML reads JSON too. */
+    bool is_json = mcps__is_yaml(dialect) && mcps__is_json_name(job->document->path.data);
+
+    *out = (mcpl_outline){mcpu_buf_text(&job->document->text),
+                          is_json ? MCPS__SYNTAX_JSON : dialect->syntax, offset};
+    mcpl_outline_scan(out, &job->server->workspace.allocator);
+    mcpl_lsp_absorb(job->server, out->nodes.status);
+    return out->nodes.status == MCPS_OK;
+}
+
+static bool may_lead_to_servers(const mcps__dialect *dialect, mcps_str top_key)
+{
+    return mcpu_is(top_key, dialect->root_key) || mcpu_is(top_key, "mcp") ||
+           mcpu_same(top_key, mcpu_before(mcps_cstr(dialect->section_parent), '.')) ||
+           (dialect->projects_key && mcpu_is(top_key, dialect->projects_key)) ||
+           mcpl_mentions_root_key(top_key);
+}
+
+bool mcpl_has_only_foreign_keys(const mcpl_check_job *job, const mcps__dialect *dialect)
+{
+    mcpl_outline outline;
+    bool has_keys = false;
+    bool has_ours = dialect->takes_bare_server || dialect->takes_flat_servers;
+
+    if (make_outline(&outline, job, dialect, SIZE_MAX)) {
+        for (size_t i = 1; i < MCPU_LENGTH(&outline.nodes, mcpl_node); i++) {
+            const mcpl_node *node = mcpl_node_at(&outline, i);
+
+            has_keys |= node->parent == 0;
+            has_ours |=
+                node->parent == 0 && node->name.size && may_lead_to_servers(dialect, node->name);
+        }
+    }
+    mcpu_buf_dispose(&outline.nodes);
+    return has_keys && !has_ours;
+}
+
 bool mcpl_find_context(mcpl_context *out, const mcpl_request *request)
 {
-    mcpl_lsp *server = request->server;
-    mcpl_check_job job = {server, request->document};
+    mcpl_check_job job = {request->server, request->document};
 
     mcpl_lsp_check(&job);
     mcpl_check_job_dispose(&job);
     *out = (mcpl_context){job.dialect};
     if (!job.dialect || request->start.text.size > MCPS_MAX_CONFIG_BYTES)
         return false;
-
-    /* A client that reads YAML reads JSON too. */
-    bool is_json = mcps__is_yaml(job.dialect) && mcps__is_json_name(request->document->path.data);
-    out->outline =
-        (mcpl_outline){request->start.text, is_json ? MCPS__SYNTAX_JSON : job.dialect->syntax,
-                       request->start.offset};
-    mcpl_outline_scan(&out->outline, &server->workspace.allocator);
-    mcpl_lsp_absorb(server, out->outline.nodes.status);
-    if (out->outline.nodes.status != MCPS_OK || out->outline.place.role == MCPL_AT_NOTHING)
+    if (!make_outline(&out->outline, &job, job.dialect, request->start.offset) ||
+        out->outline.place.role == MCPL_AT_NOTHING)
         return false;
     out->meaning = meaning_of(out, out->outline.place.node);
     return true;

@@ -34,6 +34,9 @@ typedef struct mcpl_context {
 /* False outside a config. `outline.nodes` is to be disposed of either way. */
 bool mcpl_find_context(mcpl_context *out, const mcpl_request *request);
 
+/* True if the document has keys at its top, and none could lead to the dialect's servers. */
+bool mcpl_has_only_foreign_keys(const mcpl_check_job *job, const mcps__dialect *dialect);
+
 /* Of the key that is at the place. */
 mcpl_meaning mcpl_meaning_of_key(const mcpl_context *context);
 
