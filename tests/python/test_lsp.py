@@ -213,9 +213,7 @@ def test_dumps_unnamed_buffers_and_escaped_names():
 
 
 def test_settings_are_followed_on_disk_and_unsaved():
-    watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
-    with Editor(capabilities=watching) as editor:
-        assert editor.heard[0]["method"] == "client/registerCapability"
+    with Editor() as editor:
         editor.open("sub/config.yaml", HERMES_SLIP)
         write(".mcp-lint.yaml", SILENCE)
         editor.notify("workspace/didChangeWatchedFiles", changes=[])
@@ -234,6 +232,18 @@ def test_settings_are_followed_on_disk_and_unsaved():
         os.remove(".mcp-lint.yaml")
         editor.change("sub/config.yaml", {"text": HERMES_SLIP})
         assert editor.rules("sub/config.yaml") == ["unknown-key"]
+
+
+@pytest.mark.parametrize("name", [".mcp-lint.yaml", ".env"])
+def test_the_editor_is_asked_to_watch_once_there_is_a_file_to_watch(name):
+    watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+    with Editor("--read-env", capabilities=watching) as editor:
+        for count in (0, 1, 1):
+            editor.open("config.yaml", HERMES_SLIP + "    cwd: ${A}\n")
+            asked = [m for m in editor.heard if m["method"] == "client/registerCapability"]
+            assert len(asked) == count
+            write(name, "# nothing\n")
+        assert f'"**/{name}"' in json.dumps(asked)
 
 
 def test_extended_and_named_settings_are_followed():
@@ -262,6 +272,12 @@ def test_a_baseline_and_dialects_by_path_apply():
         for name in ("tools/a.json", "tools/b.conf"):
             items = editor.ask_at("completion", name, '{"servers": {"a": {|')
             assert "envFile" in [item["label"] for item in items]
+        editor.open("config.yaml", HERMES_SLIP)
+        saved = Path("base.json").read_text()
+        for text, rules in [("{", ["bad-settings"]), (saved, [])]:
+            write("base.json", text)
+            editor.notify("workspace/didChangeWatchedFiles", changes=[])
+            assert editor.rules("config.yaml") == rules
 
 
 def test_the_environment_is_read_only_if_told_to():

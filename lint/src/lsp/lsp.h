@@ -25,7 +25,7 @@ typedef struct mcpl_lsp {
     mcpl_units units;
     bool shows_markdown;
     bool checks_versions;
-    bool can_watch;
+    bool can_watch; /* and has not yet been asked to */
 } mcpl_lsp;
 
 /* Borrows `out` and a session's arguments. False after a problem, which `observer` is told of. It

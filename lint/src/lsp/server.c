@@ -100,16 +100,20 @@ static void initialize(mcpl_lsp *server, const mcps_value *params)
               unit_names[server->units], mcps_version());
 }
 
-/* Settings may extend any YAML file, and a baseline may have any name. */
+/* Eglot answers by listing and watching every folder of the project, which for ~/.claude.json is
+ * the whole home. So this waits until there is a file to watch. The globs are wide because settings
+ * may extend any file. */
 static void ask_to_watch(mcpl_lsp *server)
 {
+    if (!server->can_watch || !server->workspace.has_read_file)
+        return;
     server->can_watch = false;
     mcpu_puts(&server->body,
               "\"id\":\"watch\",\"method\":\"client/registerCapability\",\"params\":{"
               "\"registrations\":[{\"id\":\"settings\","
               "\"method\":\"workspace/didChangeWatchedFiles\",\"registerOptions\":{\"watchers\":["
               "{\"globPattern\":\"**/" MCPL_SETTINGS_NAME "\"},"
-              "{\"globPattern\":\"**/*.{yaml,yml,json}\"}]}}]}");
+              "{\"globPattern\":\"**/.env\"},{\"globPattern\":\"**/*.{yaml,yml,json,env}\"}]}}]}");
     mcpl_lsp_send(server);
 }
 
@@ -202,9 +206,8 @@ static void on_notification(mcpl_lsp *server, mcps_str method, const mcps_value 
         mcpl_lsp_refresh(server, NULL);
     } else if (mcpu_is(method, "textDocument/didSave") || mcpu_starts(method, "workspace/did")) {
         mcpl_lsp_refresh(server, NULL);
-    } else if (mcpu_is(method, "initialized") && server->can_watch) {
-        ask_to_watch(server);
     }
+    ask_to_watch(server);
 }
 
 static void on_message(mcpl_lsp *server, const mcps_value *message)

@@ -107,8 +107,9 @@ static answer *answer_for(mcpl_workspace *workspace, const char *path)
     return &MCPU_ITEMS(&workspace->answers, answer)[place];
 }
 
-static int read_for_session(void *workspace, const char *path, const mcps_sink *sink)
+static int read_for_session(void *user, const char *path, const mcps_sink *sink)
 {
+    mcpl_workspace *workspace = user;
     answer *known = answer_for(workspace, path);
 
     if (!known)
@@ -116,6 +117,7 @@ static int read_for_session(void *workspace, const char *path, const mcps_sink *
     if (sink && !known->is_read) {
         known->is_read = true;
         known->code = ask(workspace, &known->bytes, path);
+        workspace->has_read_file |= known->code == 0;
     }
     if (sink && known->bytes.size && !sink->write(sink->user, known->bytes.data, known->bytes.size))
         return ENOMEM;

@@ -22,8 +22,9 @@ typedef struct mcpl_workspace {
     mcps_allocator allocator;
     mcpu_buf documents; /* of mcpl_document */
     mcpu_buf answers;
-    mcps__trie places; /* from a path to its place in `answers` */
-    size_t usual_answers;
+    mcps__trie places;    /* from a path to its place in `answers` */
+    size_t usual_answers; /* how many there were after the session's first checks */
+    bool has_read_file;   /* such as settings, a baseline or a `.env` */
     bool out_of_memory;
 } mcpl_workspace;
 
