@@ -299,4 +299,7 @@ def test_no_secret_is_sent_back():
             marked = f"{text[:at]}|{text[at:]}"
             said += [editor.ask_at(how, "config.yaml", marked) for how in ("hover", "completion")]
         said.append(editor.response(secret, {}))
+        for key in ("baseline", "extends"):
+            editor.open(".mcp-lint.yaml", f"{key}: {secret}\n")
+            assert editor.rules("config.yaml")[0] == "bad-settings"
     assert said[0] and said[1] and secret[4:16] not in json.dumps([said, editor.heard])
