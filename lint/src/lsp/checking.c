@@ -1,4 +1,4 @@
-/* Takes a document through the session, and keeps the session true to the settings. */
+/* Takes a document through the session, and restarts the session when its settings change. */
 #include "lsp/context.h"
 
 #include "engine/file_type.h"

@@ -16,7 +16,7 @@ static const mcpl_place *place_of(const completer *c)
     return &c->context.outline.place;
 }
 
-/* The one that the word at the place starts with, or "". */
+/* The quote that the word at the place starts with, or "". */
 static const char *typed_quote(const completer *c)
 {
     const mcpl_place *place = place_of(c);
@@ -39,7 +39,8 @@ static void put_text_as(completer *c, const char *member)
     mcpu_truncate(&c->text, 0);
 }
 
-/* `text` replaces the word at the place. An editor matches the typed quote too. */
+/* The item puts `c->text` in place of the word at the cursor. An editor filters items by that whole
+ * word, so `filterText` has its quotes. */
 static void begin_item(completer *c, mcps_str label, int kind, bool is_unlikely)
 {
     mcpl_put_comma(c->out);

@@ -7,7 +7,7 @@
 
 typedef enum mcpl_units { MCPL_UTF_8, MCPL_UTF_16, MCPL_UTF_32, MCPL_UNITS_COUNT } mcpl_units;
 
-/* Fill in the first part. */
+/* The caller sets the members above the blank line, and zeroes the rest. */
 typedef struct mcpl_cursor {
     mcps_str text; /* valid UTF-8 */
     mcpl_units units;

@@ -93,7 +93,7 @@ void mcpl_put_words(mcpu_buf *out, const mcps__dialect *dialect, const mcps__key
         mcpu_puts(out, "true ");
     if (is_switch(key) || (key->flags & MCPS__KEY_OR_FALSE))
         mcpu_puts(out, "false ");
-    /* Where a key of its own shape takes a word, that is its example. */
+    /* A key of a special type lists no choices, but its example may be a word that it takes. */
     if (key->type == MCPS__TYPE_SPECIAL && key->field != MCPS_FIELD_COMMAND &&
         mcpu_span(example, MCPU_LOWER_CASE) == example.size)
         put_new_words(out, example);

@@ -4,6 +4,8 @@
 #include "dialects/recognise.h"
 #include "engine/tokens.h"
 
+enum { SEVERITY_ERROR = 1, SEVERITY_WARNING, SEVERITY_INFORMATION };
+
 mcpl_cursor mcpl_locate_finding(mcpl_cursor *start, const mcpl_result *findings, size_t index)
 {
     mcpl_cursor_to_finding(start, mcpl_result_position(findings, index));
@@ -13,7 +15,8 @@ mcpl_cursor mcpl_locate_finding(mcpl_cursor *start, const mcpl_result *findings,
     return end;
 }
 
-static void put_rest(mcpu_buf *out, int severity, const char *rule, mcpu_buf *message)
+/* All that follows the range. It disposes of `message`. */
+static void end_diagnostic(mcpu_buf *out, int severity, const char *rule, mcpu_buf *message)
 {
     mcpu_putf(out,
               ",\"severity\":%d,\"code\":\"%s\",\"source\":\"mcp-lint\",\"message\":", severity,
@@ -36,11 +39,11 @@ void mcpl_put_diagnostic(mcpu_buf *out, mcpl_cursor *cursor, const mcpl_result *
         mcpu_putf(&message, "\nhint: %s", hint);
     mcpu_putc(out, '{');
     mcpl_put_range(out, cursor, &end);
-    put_rest(out,
-             mcpu_is(severity, "error")     ? 1
-             : mcpu_is(severity, "warning") ? 2
-                                            : 3,
-             mcpl_result_text(findings, index, MCPL_PART_RULE), &message);
+    end_diagnostic(out,
+                   mcpu_is(severity, "error")     ? SEVERITY_ERROR
+                   : mcpu_is(severity, "warning") ? SEVERITY_WARNING
+                                                  : SEVERITY_INFORMATION,
+                   mcpl_result_text(findings, index, MCPL_PART_RULE), &message);
 }
 
 /* It stands at the top of each file that it affects, since the faulty one may not be open. */
@@ -60,7 +63,7 @@ static void put_problem(mcpu_buf *out, const mcpl_result *problem)
         mcpu_putf(&message, " cannot be read: %s", strerror(os_error));
     mcpu_putc(out, '{');
     mcpl_put_range(out, &(mcpl_cursor){0}, &(mcpl_cursor){0});
-    put_rest(out, 1, mcpl_bad_settings.id, &message);
+    end_diagnostic(out, SEVERITY_ERROR, mcpl_bad_settings.id, &message);
 }
 
 static void begin_list(mcpu_buf *out, const mcpl_document *document, mcps_str version)

@@ -14,6 +14,7 @@ typedef struct mcpl_request {
     mcpl_cursor end;
 } mcpl_request;
 
+/* Records a lack of memory, which ends the server. */
 static inline void mcpl_lsp_absorb(mcpl_lsp *server, mcps_status status)
 {
     server->workspace.out_of_memory |= status == MCPS_ERR_NOMEM;
@@ -31,7 +32,7 @@ void mcpl_lsp_send(mcpl_lsp *server);
 
 /* checking.c */
 
-/* A check of a document. Fill in the first part. */
+/* A check of a document. The caller sets the members above the blank line. */
 typedef struct mcpl_check_job {
     mcpl_lsp *server;
     mcpl_document *document;

@@ -2,6 +2,7 @@
 
 #include "util/encoding.h"
 
+/* Only this many bytes from the end of a header's line are kept. */
 enum { KEPT_OF_LINE = 256 };
 
 void mcpl_framer_reset(mcpl_framer *framer)
@@ -22,8 +23,9 @@ static void read_length(mcpl_framer *framer, mcps_str digits)
         framer->fault = "the message is larger than the limit of 256 MiB";
 }
 
-/* The body after a bad header is read as lines too, and the next header is joined to its end. So a
- * field is known by how its line ends, and the stream recovers by itself. */
+/* After a bad header the length of the body is unknown, so the body is read as a line, with the
+ * next message's first field stuck to its end. To find that field, only the end of a name is
+ * compared. */
 static void read_field(mcpl_framer *framer, mcps_str line)
 {
     size_t colon = mcpu_find_last(line, ":");

@@ -27,6 +27,7 @@ typedef enum mcpl_role {
     MCPL_AT_EITHER  /* in YAML, before a colon tells */
 } mcpl_role;
 
+/* What stands at the outline's `offset`, where the user's cursor is. */
 typedef struct mcpl_place {
     mcpl_role role;
     size_t node;
@@ -36,7 +37,7 @@ typedef struct mcpl_place {
     bool has_separator; /* after a key */
 } mcpl_place;
 
-/* Fill in the first part. */
+/* The caller sets the members above the blank line. */
 typedef struct mcpl_outline {
     mcps_str text;
     mcps__syntax syntax;

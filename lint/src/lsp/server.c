@@ -1,4 +1,4 @@
-/* JSON-RPC, the server's life cycle, and the way of each message to its handler. */
+/* JSON-RPC, the server's life cycle, and the dispatch of messages. */
 #include "lsp/features.h"
 
 #include "util/utf8.h"
@@ -149,15 +149,15 @@ static void answer_about_document(mcpl_lsp *server, const mcps_value *id, const 
 static void on_request(mcpl_lsp *server, const mcps_value *id, mcps_str method,
                        const mcps_value *params)
 {
-    bool is_first = mcpu_is(method, "initialize");
+    bool is_initialize = mcpu_is(method, "initialize");
 
-    if (server->phase == MCPL_LSP_NEW && !is_first) {
+    if (server->phase == MCPL_LSP_NEW && !is_initialize) {
         refuse(server, id, NOT_INITIALIZED, "initialize must come first");
     } else if (server->phase == MCPL_LSP_SHUT_DOWN) {
         refuse(server, id, INVALID_REQUEST, "only exit may follow shutdown");
-    } else if (is_first && server->phase == MCPL_LSP_RUNNING) {
+    } else if (is_initialize && server->phase == MCPL_LSP_RUNNING) {
         refuse(server, id, INVALID_REQUEST, "initialize may be sent only once");
-    } else if (is_first) {
+    } else if (is_initialize) {
         begin_response(server, id, "result");
         initialize(server, params);
         mcpl_lsp_send(server);
@@ -216,9 +216,10 @@ static void on_message(mcpl_lsp *server, const mcps_value *message)
     const mcps_value *method = mcps_get(message, "method");
     bool has_id = mcps__is_string(id) || mcps__is_number(id);
 
-    /* The only response that can come is to our wish to watch files, which we can do without. */
+    /* A response can only be to ask_to_watch(), and a refusal of that changes nothing. */
     if (!method && (mcps_get(message, "result") || mcps_get(message, "error")))
         return;
+    /* No request of the protocol has a null id, so that counts as none. */
     if (!mcps__is_string(method) || (!has_id && !mcps__is_nothing(id)))
         refuse(server, has_id ? id : NULL, INVALID_REQUEST,
                "a message is an object with a method, and its id is a number or a string");

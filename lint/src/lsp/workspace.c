@@ -4,6 +4,7 @@
 
 enum { SPARE_ANSWERS = 256 };
 
+/* What the session was told about a path. */
 typedef struct answer {
     mcpu_buf path;
     mcpu_buf bytes;
@@ -135,7 +136,8 @@ bool mcpl_workspace_has_changed(mcpl_workspace *workspace)
     size_t count = MCPU_LENGTH(&workspace->answers, answer);
     mcpu_buf bytes = mcpu_buf_make(&workspace->allocator);
 
-    /* Under --check-env each letter of a command asks for new paths, which must not pile up. */
+    /* Under --check-env each letter typed into a command looks up new paths. Too many answers count
+     * as a change, so that the caller forgets them. */
     if (!workspace->usual_answers)
         workspace->usual_answers = count;
 

@@ -37,7 +37,7 @@ mcpl_files mcpl_workspace_files(mcpl_workspace *workspace);
 bool mcpl_workspace_has_changed(mcpl_workspace *workspace);
 void mcpl_workspace_forget(mcpl_workspace *workspace);
 
-/* documents.c: a document lasts until the next is opened or closed. */
+/* documents.c: a pointer to a document is valid until any document is opened or closed. */
 
 /* NULL past the last, and for a URI that is not open. */
 mcpl_document *mcpl_document_at(const mcpl_workspace *workspace, size_t index);
