@@ -95,9 +95,15 @@ static void try_as_messages(mcps_str input, mcpl_random *chance)
 
 static void try_as_document(mcps_str input, mcpl_random *chance)
 {
-    static const char *const names[] = {".mcp.json",           ".vscode/mcp.json",
-                                        ".hermes/config.yaml", ".continue/config.yaml",
-                                        ".codex/config.toml",  ".vibe/config.toml"};
+    static const char *const names[] = {".mcp.json",
+                                        ".vscode/mcp.json",
+                                        ".hermes/config.yaml",
+                                        ".continue/config.yaml",
+                                        ".codex/config.toml",
+                                        ".vibe/config.toml",
+                                        "a.json",
+                                        "a.yaml",
+                                        "a.toml"};
     static const char *const methods[] = {"completion", "completion", "hover", "codeAction"};
     const char *name = names[mcpl_random_below(chance, MCPU_COUNT(names))];
     mcpu_buf stream = {0};
