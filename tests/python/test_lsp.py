@@ -52,6 +52,9 @@ def test_it_goes_on_after_any_bad_message():
         (frame([]), [(None, -32600)]),
         (frame({"id": 2}), [(2, -32600)]),
         (frame({"id": [], "method": "shutdown"}), [(None, -32600)]),
+        (frame({"id": True, "method": "shutdown"}), [(None, -32600)]),
+        (frame({"id": None, "method": "shutdown"}), []),
+        (frame({"id": "\ud800", "method": "nothing"}), [("\ud800", -32601)]),
         (frame({"id": 2**70, "method": "nothing"}), [(2**70, -32601)]),
         (frame({"method": "$/cancelRequest"}) + frame({"id": 5, "result": None}), []),
         (frame({"method": "textDocument/didOpen", "params": 1}), [("told", None)]),
@@ -166,6 +169,13 @@ def test_other_programs_files_get_nothing():
         "README.md": "Write this:\n\n|" + HERMES_SLIP,
         "left/config.yaml": "|" + HERMES_SLIP,
         "empty.yaml": "|",
+        "a/package.json": '{"description": "edits mcpServers", |',
+        "b/package.json": '{"contributes": {"tools": [{"name": "a b", "inputSchema": {|}}]}}',
+        "a/Cargo.toml": "[features]\nmcp_servers = [|",
+        "compose.yaml": "services:\n  mcp-server:\n    command: x\n    ports: [|1\n",
+        "a/config.yaml": "baseURL: [a\nparams:\n  mcp_servers: |1\n",
+        ".github/workflows/a.yml": "on: [|push\njobs:\n  mcp-servers:\n    runs-on: x\n",
+        "huge.yaml": "|a: 1\n" + "#" * 2**24,
     }
     with Editor() as editor:
         for name, text in files.items():
@@ -179,6 +189,22 @@ def test_other_programs_files_get_nothing():
         assert editor.rules("config.yaml") == []
 
 
+def test_a_broken_config_is_known_by_its_top_keys_or_by_what_it_was():
+    with Editor() as editor:
+        for name, text in {
+            "a.yaml": "toolsets: [a\n" + HERMES_SLIP,
+            "b.yaml": "mcpServers:\n  a: [",
+            "a.json": '{"$schema": "a", "mcpServers": {',
+            "b.json": '"mcpServers": {"a": {"command": "x"}}',
+            "mcp.json": '{"a": ',
+            "a.toml": "a = [\n[mcp_servers.a]\n",
+        }.items():
+            assert [found["code"] for found in editor.open(name, text)] == ["syntax"], name
+        editor.open("config.yaml", HERMES_SLIP)
+        editor.change("config.yaml", {"text": "model: a\n " + HERMES_SLIP})
+        assert editor.rules("config.yaml") == ["syntax"]
+
+
 def test_dumps_unnamed_buffers_and_escaped_names():
     write("a b%é/.mcp-lint.yaml", SILENCE)
     dump = '{"tools": [{"description": "😀", "name": "a", "inputSchema": {"type": "objct"}}]}'
@@ -190,9 +216,7 @@ def test_dumps_unnamed_buffers_and_escaped_names():
 
 
 def test_settings_are_followed_on_disk_and_unsaved():
-    watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
-    with Editor(capabilities=watching) as editor:
-        assert editor.heard[0]["method"] == "client/registerCapability"
+    with Editor() as editor:
         editor.open("sub/config.yaml", HERMES_SLIP)
         write(".mcp-lint.yaml", SILENCE)
         editor.notify("workspace/didChangeWatchedFiles", changes=[])
@@ -211,6 +235,18 @@ def test_settings_are_followed_on_disk_and_unsaved():
         os.remove(".mcp-lint.yaml")
         editor.change("sub/config.yaml", {"text": HERMES_SLIP})
         assert editor.rules("sub/config.yaml") == ["unknown-key"]
+
+
+@pytest.mark.parametrize("name", [".mcp-lint.yaml", ".env"])
+def test_the_editor_is_asked_to_watch_once_there_is_a_file_to_watch(name):
+    watching = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+    with Editor("--read-env", capabilities=watching) as editor:
+        for count in (0, 1, 1):
+            editor.open("config.yaml", HERMES_SLIP + "    cwd: ${A}\n")
+            asked = [m for m in editor.heard if m["method"] == "client/registerCapability"]
+            assert len(asked) == count
+            write(name, "# nothing\n")
+        assert f'"**/{name}"' in json.dumps(asked)
 
 
 def test_extended_and_named_settings_are_followed():
@@ -239,6 +275,12 @@ def test_a_baseline_and_dialects_by_path_apply():
         for name in ("tools/a.json", "tools/b.conf"):
             items = editor.ask_at("completion", name, '{"servers": {"a": {|')
             assert "envFile" in [item["label"] for item in items]
+        editor.open("config.yaml", HERMES_SLIP)
+        saved = Path("base.json").read_text()
+        for text, rules in [("{", ["bad-settings"]), (saved, [])]:
+            write("base.json", text)
+            editor.notify("workspace/didChangeWatchedFiles", changes=[])
+            assert editor.rules("config.yaml") == rules
 
 
 def test_the_environment_is_read_only_if_told_to():
@@ -260,4 +302,7 @@ def test_no_secret_is_sent_back():
             marked = f"{text[:at]}|{text[at:]}"
             said += [editor.ask_at(how, "config.yaml", marked) for how in ("hover", "completion")]
         said.append(editor.response(secret, {}))
+        for key in ("baseline", "extends"):
+            editor.open(".mcp-lint.yaml", f"{key}: {secret}\n")
+            assert editor.rules("config.yaml")[0] == "bad-settings"
     assert said[0] and said[1] and secret[4:16] not in json.dumps([said, editor.heard])

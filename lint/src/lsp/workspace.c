@@ -4,6 +4,7 @@
 
 enum { SPARE_ANSWERS = 256 };
 
+/* What the session was told about a path. */
 typedef struct answer {
     mcpu_buf path;
     mcpu_buf bytes;
@@ -107,8 +108,9 @@ static answer *answer_for(mcpl_workspace *workspace, const char *path)
     return &MCPU_ITEMS(&workspace->answers, answer)[place];
 }
 
-static int read_for_session(void *workspace, const char *path, const mcps_sink *sink)
+static int read_for_session(void *user, const char *path, const mcps_sink *sink)
 {
+    mcpl_workspace *workspace = user;
     answer *known = answer_for(workspace, path);
 
     if (!known)
@@ -116,6 +118,7 @@ static int read_for_session(void *workspace, const char *path, const mcps_sink *
     if (sink && !known->is_read) {
         known->is_read = true;
         known->code = ask(workspace, &known->bytes, path);
+        workspace->has_read_file |= known->code == 0;
     }
     if (sink && known->bytes.size && !sink->write(sink->user, known->bytes.data, known->bytes.size))
         return ENOMEM;
@@ -133,7 +136,8 @@ bool mcpl_workspace_has_changed(mcpl_workspace *workspace)
     size_t count = MCPU_LENGTH(&workspace->answers, answer);
     mcpu_buf bytes = mcpu_buf_make(&workspace->allocator);
 
-    /* Under --check-env each letter of a command asks for new paths, which must not pile up. */
+    /* Under --check-env each letter typed into a command looks up new paths. Too many answers count
+     * as a change, so that the caller forgets them. */
     if (!workspace->usual_answers)
         workspace->usual_answers = count;
 
