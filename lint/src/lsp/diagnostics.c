@@ -2,7 +2,6 @@
 #include "lsp/features.h"
 
 #include "dialects/recognise.h"
-#include "engine/tokens.h"
 
 enum { SEVERITY_ERROR = 1, SEVERITY_WARNING, SEVERITY_INFORMATION };
 
@@ -50,15 +49,12 @@ void mcpl_put_diagnostic(mcpu_buf *out, mcpl_cursor *cursor, const mcpl_result *
 static void put_problem(mcpu_buf *out, const mcpl_result *problem)
 {
     mcpu_buf message = mcpu_buf_make(&out->allocator);
-    mcps__regex *tokens = NULL;
     int os_error;
     const char *failure = mcpl_result_failure(problem, &os_error);
 
     if (!failure)
         return;
-    mcpu_puts(&message, "the settings cannot be applied in full: ");
-    mcpl_put_without_tokens(&message, mcps_cstr(failure), &tokens);
-    mcps__regex_free(tokens);
+    mcpu_putf(&message, "the settings cannot be applied in full: %s", failure);
     if (os_error)
         mcpu_putf(&message, " cannot be read: %s", strerror(os_error));
     mcpu_putc(out, '{');

@@ -165,21 +165,18 @@ static void on_problem(void *user, const mcpl_problem *problem)
     if (result->failure && problem->os_error != ENOMEM)
         return;
     result->os_error = problem->os_error;
-    if (problem->os_error) {
-        result->failure = kept(result, problem->path);
-        return;
-    }
     mcpu_put(&text, mcps_cstr(problem->path));
     if (problem->position.line)
         mcpu_putf(&text, ":%zu:%zu", problem->position.line, problem->position.column);
     if (problem->hint)
         mcpu_putf(&text, ": %s (%s)", problem->message, problem->hint);
-    else
+    else if (!problem->os_error)
         mcpu_putf(&text, "%s%s", problem->path ? " " : "", problem->message);
     mcpl_put_without_tokens(&masked, mcpu_buf_text(&text), &tokens);
     mcpu_truncate(&text, 0);
     mcpu_put_printable(&text, mcpu_buf_text(&masked));
-    result->failure = kept(result, mcpu_buf_cstr(&text));
+    /* With an errno the text is a path, which a caller may want to use. */
+    result->failure = kept(result, mcpu_buf_cstr(problem->os_error ? &masked : &text));
     mcps__regex_free(tokens);
     mcps__doc_absorb(result->arena, &masked);
     mcps__doc_absorb(result->arena, &text);
