@@ -1,4 +1,4 @@
-"""Writes a value as JSON, YAML or TOML in a layout that a seed chooses, as people's files differ."""
+"""Writes a value as JSON, YAML or TOML in a seeded layout, as people's files differ."""
 
 import json
 import re
@@ -51,7 +51,10 @@ class Layout:
                 lines.append(f"{lead} {self.scalar(item, True)}{self.remark('#')}")
             elif is_map:
                 flush = isinstance(item, list) and self.rng.random() < 0.5
-                lines += [lead + self.remark("#"), *self.yaml(item, step, indent + step * (not flush))]
+                lines += [
+                    lead + self.remark("#"),
+                    *self.yaml(item, step, indent + step * (not flush)),
+                ]
             else:
                 first, *rest = self.yaml(item, step, f"{indent}  ")
                 lines += [f"{lead} {first.lstrip()}", *rest]

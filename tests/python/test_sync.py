@@ -96,7 +96,11 @@ EDITS = [
     ("hermes", "# mine", "# mine\nmcp_servers:\n  a:\n    command: x\n"),
     ("hermes", "mcp_servers: # none\nb: 1\n", "mcp_servers: # none\n  a:\n    command: x\nb: 1\n"),
     ("hermes", "mcp_servers: {}\n", "mcp_servers:\n  a:\n    command: x\n"),
-    ("hermes", "b: |\n  text\n\n# end\n", "b: |\n  text\nmcp_servers:\n  a:\n    command: x\n\n# end\n"),
+    (
+        "hermes",
+        "b: |\n  text\n\n# end\n",
+        "b: |\n  text\nmcp_servers:\n  a:\n    command: x\n\n# end\n",
+    ),
     (
         "hermes",
         "mcp_servers:\n  a: &a\n    command: old\n  b: *a\n",
@@ -105,7 +109,8 @@ EDITS = [
     (
         "hermes",
         "c: &c {command: old}\nmcp_servers:\n  a:\n    <<: *c\n    lazy: true # mine\n",
-        "c: &c {command: old}\nmcp_servers:\n  a:\n    <<: *c\n    lazy: true # mine\n    command: x\n",
+        "c: &c {command: old}\nmcp_servers:\n  a:\n    <<: *c\n    lazy: true # mine\n"
+        "    command: x\n",
     ),
     (
         "hermes",
@@ -145,10 +150,19 @@ def test_encoding_and_line_ends_stay(encoding):
 @pytest.mark.parametrize(
     "dialect, text",
     [
-        ("gemini", '{"mcpServers": {"a": {"httpUrl": "URL", "headers": {"x-a": "$A"}, "timeout": 2e3}}}'),
+        (
+            "gemini",
+            '{"mcpServers": {"a": {"httpUrl": "URL", "headers": {"x-a": "$A"}, "timeout": 2e3}}}',
+        ),
         ("cursor", '{"mcpServers": {"a": {"url": "URL", "headers": {"X-A": "${env:A}"}}}}'),
-        ("hermes", "mcp_servers: {a: {url: 'URL', headers: {X-A: '${env:A}'}, timeout: 2.0, enabled: yes}}"),
-        ("codex", "[mcp_servers.a]\nurl='URL'\nenv_http_headers.X-A='A'\ntool_timeout_sec=2\nhttp_headers={}"),
+        (
+            "hermes",
+            "mcp_servers: {a: {url: URL, headers: {X-A: '${env:A}'}, timeout: 2.0, enabled: yes}}",
+        ),
+        (
+            "codex",
+            "[mcp_servers.a]\nurl='URL'\nenv_http_headers.X-A='A'\ntool_timeout_sec=2\nhttp_headers={}",
+        ),
     ],
 )
 def test_another_spelling_is_no_drift(dialect, text):
@@ -232,4 +246,7 @@ def test_an_input_is_declared_once():
     target = write(".vscode/mcp.json", {"inputs": [{"id": "old", "type": "pickString"}]})
     run("sync", source, target, status=0)
     inputs = json.loads(target.read_text())["inputs"]
-    assert [(i["id"], i["type"]) for i in inputs] == [("old", "pickString"), ("new", "promptString")]
+    assert [(i["id"], i["type"]) for i in inputs] == [
+        ("old", "pickString"),
+        ("new", "promptString"),
+    ]

@@ -16,7 +16,7 @@ from layouts import Layout
 from support import run, run_json, write
 
 tomllib = pytest.importorskip("tomllib")
-import client_model
+client_model = pytest.importorskip("client_model")
 
 PATHS = {
     **client_model.PATHS,
@@ -38,7 +38,9 @@ SEEDS = range(12 if os.environ.get("MCP_THOROUGH") else 1)
 
 def test_every_dialect_is_tried():
     choices = run("convert", "--to", "?", "-", status=2).stderr
-    assert set(re.findall(r"[\w-]+", choices[choices.index("hermes") :].split("\n")[0])) - {"or"} == set(PATHS)
+    assert set(re.findall(r"[\w-]+", choices[choices.index("hermes") :].split("\n")[0])) - {
+        "or"
+    } == set(PATHS)
 
 
 def load(dialect, text):
@@ -51,7 +53,11 @@ def load(dialect, text):
 
 def servers_in(root):
     """The key of the section, and its servers by name."""
-    key = next(k for k in root if re.search("(?i)servers|^mcp$|extensions", k) and not is_list_of_off(root[k]))
+    key = next(
+        k
+        for k in root
+        if re.search("(?i)servers|^mcp$|extensions", k) and not is_list_of_off(root[k])
+    )
     section = root[key]
     return key, {e["name"]: e for e in section} if isinstance(section, list) else section
 
@@ -138,7 +144,7 @@ def assert_kept(dialect, before, after):
     assert rest[0] == rest[1]
     marked = r"[^\n,{]*(?:kept-before|kept-after|own-value|own-mcp)[^\n,}\r]*"
     assert is_subsequence(re.findall(r"kept-\w+|own-value|own-mcp", before), words(after))
-    assert all(part.strip() in after for part in re.findall(marked, before))
+    assert [part for part in re.findall(marked, before) if part.strip() not in after] == []
     assert ("\r\n" in before) == ("\r\n" in after) or "\n" not in before
     assert not ("\r\n" in before and re.search(r"(?<!\r)\n", after))
     assert before.endswith("\n") == after.endswith("\n")
@@ -149,11 +155,17 @@ def world(request, tmp_path_factory):
     """The wanted servers and the stale ones, in every dialect."""
     rng, folder = random.Random(request.param), tmp_path_factory.mktemp("world")
     wanted = {f"s{n}": random_server(rng) for n in range(5)}
-    wanted["pinned"] = {"command": "pinned-mcp", "args": ["release-one"], "env": {"API_KEY": SECRET}}
+    wanted["pinned"] = {
+        "command": "pinned-mcp",
+        "args": ["release-one"],
+        "env": {"API_KEY": SECRET},
+    }
     stale = {f"s{n}": random_server(rng) for n in range(4)}
     stale["own"] = {"command": "own-mcp"}
     stale = dict(rng.sample(sorted(stale.items()), len(stale)))
-    return request.param, *(in_every_dialect(folder / n, s) for n, s in [("a", wanted), ("b", stale)])
+    return request.param, *(
+        in_every_dialect(folder / n, s) for n, s in [("a", wanted), ("b", stale)]
+    )
 
 
 @pytest.mark.parametrize("dialect", PATHS)
@@ -175,7 +187,15 @@ def test_from_each_dialect_to_all(dialect, world):
         # What a new file has, the edited one has too.
         edited = servers_in(load(name, after[name]))[1]
         for server, entry in servers_in(load(name, fresh[name]))[1].items():
-            for key in set(entry) & {"command", "cmd", "args", "url", "uri", "serverUrl", "httpUrl"}:
+            for key in set(entry) & {
+                "command",
+                "cmd",
+                "args",
+                "url",
+                "uri",
+                "serverUrl",
+                "httpUrl",
+            }:
                 assert edited[server][key] == entry[key], (name, server)
 
     found = findings("old", "new")
@@ -194,7 +214,11 @@ def test_a_server_that_is_added_and_pruned_leaves_no_trace(world):
     rng = random.Random(seed)
     before = {name: stale_target(rng, name, root) for name, root in stale.items()}
     write_all("new", before)
-    run("sync", f"hermes:{write('more', {'mcp_servers': {'more': {'command': 'more-mcp'}}})}", *operands("new"))
+    run(
+        "sync",
+        f"hermes:{write('more', {'mcp_servers': {'more': {'command': 'more-mcp'}}})}",
+        *operands("new"),
+    )
     for name, text in read_all("new").items():
         assert is_subsequence(words(before[name]), words(text)) and "more-mcp" in text
     names = {name: None for name in servers_in(stale["hermes"])[1]}

@@ -88,7 +88,9 @@ static mcps_status try_edit(mcps_doc **edited, mcpu_buf *out, mcpl_patcher *p,
 
     mcps_status status = mcpl_put_encoded(out, mcpu_buf_text(&text), doc);
     mcps__doc_absorb(doc, &text);
-    return status == MCPS_OK ? mcpl_read_for_patch(edited, mcpu_buf_text(out), dialect, &doc->allocator, NULL) : status;
+    return status == MCPS_OK
+               ? mcpl_read_for_patch(edited, mcpu_buf_text(out), dialect, &doc->allocator, NULL)
+               : status;
 }
 
 static mcps_status run_round(mcps_doc **current, mcpu_buf *out, const mcps__dialect *dialect,

@@ -54,7 +54,8 @@ static int by_range(const void *key, const void *item)
 
 bool mcpl_was_removed(const mcpl_patcher *p, const mcps_value *value)
 {
-    return p->failed.size && mcpu_buf_search(&p->failed, value->span.data, sizeof(splice), by_range);
+    return p->failed.size &&
+           mcpu_buf_search(&p->failed, value->span.data, sizeof(splice), by_range);
 }
 
 void mcpl_put_new_line(mcpl_patcher *p, mcps_str indent)

@@ -92,7 +92,8 @@ static bool locate_all(mcpl_patcher *p, mcpl_plan *plan, mcps_str content, bool 
     bool unmerges = false;
 
     for (; merged < count && slots[merged].key && slots[merged].key->span.data < at; merged++)
-        unmerges |= (!slots[merged].wanted && !p->spares_shared) || mcpl_was_removed(p, slots[merged].key);
+        unmerges |=
+            (!slots[merged].wanted && !p->spares_shared) || mcpl_was_removed(p, slots[merged].key);
     for (size_t i = 0; i < merged && !p->spares_shared; i++)
         if (slots[i].wanted && (unmerges || !mcps_equal(slots[i].old, slots[i].wanted)))
             MCPU_PUSH(&plan->additions, mcpl_addition, {count, slots[i].key, slots[i].wanted});
@@ -111,7 +112,8 @@ static bool locate_all(mcpl_patcher *p, mcpl_plan *plan, mcps_str content, bool 
         if (!merge || unmerges)
             return false;
         /* With no key of its own, the mapping gains them after the `<<`. */
-        MCPU_PUSH(&plan->slots, mcpl_slot, {NULL, &mcps__null, &mcps__null, merge, merge, {merge, 0}});
+        MCPU_PUSH(&plan->slots, mcpl_slot,
+                  {NULL, &mcps__null, &mcps__null, merge, merge, {merge, 0}});
         merged--;
     }
     for (size_t i = 0; i < MCPU_LENGTH(&plan->additions, mcpl_addition); i++)
@@ -145,8 +147,10 @@ static bool patch_entries(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context c
 void mcpl_patch_slot(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context context)
 {
     bool is_alias = mcpu_byte(slot->value, 0) == '*';
-    bool stays = !p->failed.size ? mcps_equal(slot->old, slot->wanted) || (is_alias && p->spares_shared)
-                 : is_alias ? !mcpl_was_removed(p, slot->old) : mcps_count(slot->old) == 0;
+    bool stays = !p->failed.size
+                     ? mcps_equal(slot->old, slot->wanted) || (is_alias && p->spares_shared)
+                 : is_alias ? !mcpl_was_removed(p, slot->old)
+                            : mcps_count(slot->old) == 0;
 
     if (!slot->wanted || stays)
         return;
