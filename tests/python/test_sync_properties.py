@@ -144,7 +144,11 @@ def assert_kept(dialect, before, after):
     assert rest[0] == rest[1]
     marked = r"[^\n,{]*(?:kept-before|kept-after|own-value|own-mcp)[^\n,}\r]*"
     assert is_subsequence(re.findall(r"kept-\w+|own-value|own-mcp", before), words(after))
-    assert [part for part in re.findall(marked, before) if part.strip() not in after] == []
+    # The last member of an object gains or loses a comma before its comment.
+    old_text, new_text = (text.replace(", //", " //") for text in (before, after))
+    assert [part for part in re.findall(marked, old_text) if part.strip() not in new_text] == []
+    remarks = re.findall(r'(?m)(?:kept-|own|x-|\bs\d"?(?::[ {]*|\] )(?=#|//)).*(remark-\d+\.)', before)
+    assert [remark for remark in remarks if remark not in after] == []
     assert ("\r\n" in before) == ("\r\n" in after) or "\n" not in before
     assert not ("\r\n" in before and re.search(r"(?<!\r)\n", after))
     assert before.endswith("\n") == after.endswith("\n")
