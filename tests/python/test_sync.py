@@ -129,6 +129,12 @@ def test_edits(dialect, old, new):
     assert sync({"a": {"command": "x"}}, dialect, old, status=0)[0] == new
 
 
+def test_a_server_is_added_after_a_line_that_goes():
+    old = "mcp_servers:\n  a:\n    command: a\n    args: [old]\nother: 1\n"
+    new = old.replace("    args: [old]\n", "  b:\n    command: b\n")
+    assert sync({"a": {"command": "a"}, "b": {"command": "b"}}, "hermes", old, status=0)[0] == new
+
+
 def test_pruning_keeps_a_clients_own_and_an_anchor_in_use():
     goose = "extensions:\n  dev: {type: builtin}\n  b: {type: stdio, cmd: b}\n"
     assert sync({}, "goose", goose, "--prune")[0] == "extensions:\n  dev: {type: builtin}\n"
@@ -189,6 +195,13 @@ def test_restrictions():
     assert json.loads(listed)["mcp"] == {"excluded": ["a"]}
     text, said = sync({"a": plain}, "gemini", listed, source="cline", status=1)
     assert json.loads(text)["mcp"] == {"excluded": []} and "is lifted" in said
+
+
+def test_an_include_list_does_not_undo_an_exclude_list_in_silence():
+    write("source", "extensions: {a: {type: stdio, cmd: a, available_tools: [get, drop]}}")
+    target = write("target", "mcp_servers: {a: {command: a, tools: {exclude: [drop]}}}")
+    assert "now exposed" in run("sync", "goose:source", "hermes:target", status=1).stderr
+    assert '{include: ["get", "drop"]}' in target.read_text().replace('"include"', "include")
 
 
 def test_a_secret_in_a_variable():

@@ -77,7 +77,7 @@ static const mcps_value *graft(mcpl_merger *m, const mcps_value *entry, const mc
 
         const mcps_value *own = mcps_get(entry, key->name);
         bool is_filler = !key->children && !m->values[key->field];
-        if (is_filler && (own || (key->flags & MCPS__KEY_NOW_OPTIONAL)))
+        if (is_filler && (own || ((key->flags & MCPS__KEY_NOW_OPTIONAL) && !m->changes_transport)))
             continue;
         if (key->children)
             value = graft(m, own, value, key->children, NULL);

@@ -107,8 +107,7 @@ static bool source_has_key(const mcpl_merger *m, uint64_t fields)
 }
 
 /* For a field that the source's draft lacks. What could not be carried is no sign that it should
- * go.
- */
+ * go. */
 static bool source_rules_out(const mcpl_merger *m, mcps_field field)
 {
     uint64_t bit = MCPS__FIELD_BIT(field);
@@ -271,6 +270,20 @@ static void report_shadowed_exclude(mcpl_merger *m)
                      m->target->to->client);
 }
 
+/* The same the other way round: the source's include list takes the place of the target's own. */
+static void drop_shadowed_exclude(mcpl_merger *m)
+{
+    if (!m->target->to->filters.include_wins || !m->values[MCPS_FIELD_INCLUDE] ||
+        mcpl_found(m, MCPS_FIELD_INCLUDE) || !mcpl_found(m, MCPS_FIELD_EXCLUDE) ||
+        (m->changed & BIT(EXCLUDE)))
+        return;
+    mcpl_change(m, MCPS_FIELD_EXCLUDE, NULL);
+    mcpl_report_loss(m->target, MCPL_WARNING, m->found->source->fields[MCPS_FIELD_EXCLUDE],
+                     "is removed, as %s ignores it beside the source's include list; tools that "
+                     "both name are now exposed",
+                     m->target->to->client);
+}
+
 bool mcpl_merge_fields(mcpl_merger *m)
 {
     merge_transport(m);
@@ -281,6 +294,7 @@ bool mcpl_merge_fields(mcpl_merger *m)
     merge_switch(m, MCPS_FIELD_ENABLED, &mcps__true);
     merge_switch(m, MCPS_FIELD_DISABLED, &mcps__false);
     report_shadowed_exclude(m);
+    drop_shadowed_exclude(m);
     mcpl_merge_names(m);
     return true;
 }

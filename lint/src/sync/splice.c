@@ -38,7 +38,13 @@ void mcpl_put_spliced(mcpu_buf *out, mcpl_patcher *p)
 
         if (s.start > at)
             mcpu_put(out, mcpu_between(at, s.start));
-        mcpu_put(out, s.text);
+        /* New lines that were to follow a deleted one start where it did. */
+        if (s.end < at && mcpu_is_newline(at[-1]) && mcpu_starts(s.text, p->newline)) {
+            mcpu_put(out, mcpu_from(s.text, strlen(p->newline)));
+            mcpu_puts(out, p->newline);
+        } else {
+            mcpu_put(out, s.text);
+        }
         at = s.end > at ? s.end : at;
     }
     mcpu_put(out, mcpu_between(at, p->end));
