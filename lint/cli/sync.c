@@ -2,8 +2,10 @@
 #include "cli.h"
 
 #include "engine/file_type.h"
+#include "platform/identity.h"
 #include "rules/check.h"
 #include "sync/sync.h"
+#include "util/suggest.h"
 #include "util/terminal.h"
 
 #include <errno.h>
@@ -12,6 +14,7 @@ typedef struct file {
     const char *path;
     const mcps__dialect *dialect; /* NULL until it is named or recognised */
     mcpu_buf bytes;
+    bool is_recognised; /* by its path and content */
     bool is_missing;
     mcpl_synced synced;
 } file;
@@ -24,6 +27,21 @@ typedef struct job {
     bool only_checks;
 } job;
 
+/* A word with a colon that names neither a file nor a dialect. One letter is a drive. */
+static void refuse_mistyped_dialect(job *j, mcps_str name, const char *path)
+{
+    mcpu_suggestion near = mcpu_suggest(name);
+
+    if (name.size < 2 || mcpu_span_alnum(name, "-_") < name.size ||
+        mcpl_file_kind_of(path) != MCPL_MISSING)
+        return;
+    for (size_t i = 0; mcps_dialect_name(i); i++)
+        mcpu_consider(&near, mcps_cstr(mcps_dialect_name(i)));
+    cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: there is no dialect `%s`%s%.*s%s", name.data,
+            near.best.size ? "; did you mean `" : "", MCPU_SHOW(near.best),
+            near.best.size ? "`?" : "");
+}
+
 /* `word` is `PATH` or `DIALECT:PATH`. */
 static void add_file(job *j, mcps_str folder, mcps_str word)
 {
@@ -32,9 +50,44 @@ static void add_file(job *j, mcps_str folder, mcps_str word)
     mcpu_buf path = mcpu_buf_make(NULL);
 
     mcpl_put_joined(&path, folder, dialect ? mcpu_from(word, name.size + 1) : word);
+    if (!dialect && name.size < word.size)
+        refuse_mistyped_dialect(j, name, mcpu_buf_cstr(&path));
     name = folder.size ? cli_short_path(j->c, mcpu_buf_cstr(&path)) : mcpu_buf_text(&path);
     MCPU_PUSH(&j->files, file, {mcps__copy(j->paths, name).data, dialect});
     mcps__doc_absorb(j->paths, &path);
+}
+
+/* Where a path leads once its links are followed, though it and its last folders be missing. */
+static void put_resolved(mcpu_buf *out, const char *path)
+{
+    mcpu_buf followed = mcpu_buf_make(NULL);
+    mcpu_buf folder = mcpu_buf_make(NULL);
+    size_t size = mcpl_follow_links(&followed, NULL, path) ? 0 : followed.size;
+
+    while (size && !out->size) {
+        size = mcpl_folder_of(mcpu_slice(mcpu_buf_text(&followed), 0, size - 1)).size;
+        mcpu_truncate(&folder, 0);
+        mcpu_putf(&folder, "%.*s.", (int)size, followed.data);
+        mcpl_put_real_directory(out, mcpu_buf_cstr(&folder));
+    }
+    mcpl_put_with_slashes(out, mcpu_from(mcpu_buf_text(&followed), size));
+    mcpu_buf_fail(out, mcpu_buf_finish(&folder));
+    mcpu_buf_fail(out, mcpu_buf_finish(&followed));
+}
+
+/* Settings and links come with a repository, which must not reach the user's other files. */
+static bool is_in_project(mcps_str folder, const char *path)
+{
+    mcpu_buf resolved = mcpu_buf_make(NULL);
+
+    put_resolved(&resolved, path);
+
+    mcps_str rest = mcpu_from(mcpu_buf_text(&resolved), folder.size);
+    bool is_inside =
+        folder.size && mcpu_same(mcpu_slice(mcpu_buf_text(&resolved), 0, folder.size), folder);
+    for (mcps_str name; mcpu_next_word(&rest, "/", &name);)
+        is_inside &= !mcpu_in_nocase(name, ".. .git ~");
+    return mcpu_buf_finish(&resolved) == MCPS_OK && is_inside;
 }
 
 static void add_files_of_settings(job *j)
@@ -50,10 +103,15 @@ static void add_files_of_settings(job *j)
         cli_usage_error(j->c, "sync needs SOURCE TARGET..., or `sync` in " MCPL_SETTINGS_NAME);
     for (size_t i = 0; i < mcpl_item_count(mcps_get(sync, "to")); i++)
         add_file(j, folder, mcps_text(mcpl_item_at(mcps_get(sync, "to"), i)));
+    for (size_t i = 0; i < MCPU_LENGTH(&j->files, file); i++)
+        if (!is_in_project(folder, MCPU_ITEMS(&j->files, file)[i].path))
+            cli_say(j->c, CLI_CANNOT_RUN,
+                    "mcp-lint: %s is not in the project, so only the command line may name it",
+                    MCPU_ITEMS(&j->files, file)[i].path);
     mcpl_project_place_dispose(&place);
 }
 
-/* Any YAML may be taken for one client's, which is too little to write into it. */
+/* Unrecognised YAML is presumed to be Hermes's, which is too weak a reason to write into it. */
 static bool is_sure_target(const mcps__dialect *dialect, const file *f)
 {
     return !dialect->is_any_client &&
@@ -76,13 +134,36 @@ static bool recognise(job *j, file *f, bool is_target)
             &j->session,
             mcpl_choose_reading(&reading, &j->session.linter, f->path, mcpu_buf_text(&f->bytes)),
             f->path, NULL) &&
-        reading.dialect && (!is_target || is_sure_target(reading.dialect, f)))
+        reading.dialect && (!is_target || is_sure_target(reading.dialect, f))) {
         f->dialect = reading.dialect;
+        f->is_recognised = true;
+    }
     if (f->dialect && !(is_target && f->dialect->is_any_client))
         return true;
     cli_say(j->c, CLI_CANNOT_RUN,
             "mcp-lint: cannot tell whose config %s is; name the client, as in cursor:%s", f->path,
             f->path);
+    return false;
+}
+
+/* Of two keys with one name the reader keeps the last, and the other's servers would be pruned. */
+static bool is_sound_source(job *j, const file *f, const mcps_config *config)
+{
+    const mcps_value *lost;
+    const mcps_value *kept;
+
+    if (!mcpl_can_sync_from(config)) {
+        cli_say(j->c, CLI_FINDINGS, "%s: error: the source has no servers under `%s`", f->path,
+                config->dialect->root_key);
+        return false;
+    }
+    if (!cli_value(j->c, "--prune") || !mcps_doc_duplicate(config->doc, 0, &lost, &kept))
+        return true;
+
+    mcps_position place = mcps_doc_position(config->doc, kept);
+    cli_say(j->c, CLI_FINDINGS,
+            "%s:%zu:%zu: error: this key is given twice; merge the two before pruning", f->path,
+            place.line, place.column);
     return false;
 }
 
@@ -98,9 +179,7 @@ static mcps_config *read_source(job *j, file *f)
         mcps_config_read(&config, mcpu_buf_text(&f->bytes), f->dialect->name, NULL, NULL, &error);
     if (status != MCPS_OK) {
         cli_say_failure(j->c, CLI_FINDINGS, f->path, status, &error);
-    } else if (!mcpl_can_sync_from(config)) {
-        cli_say(j->c, CLI_FINDINGS, "%s: error: the source has no servers under `%s`", f->path,
-                config->dialect->root_key);
+    } else if (!is_sound_source(j, f, config)) {
         mcps_config_free(config);
         config = NULL;
     }
@@ -131,7 +210,7 @@ static mcps_str original_of(const file *f)
     return f->is_missing ? (mcps_str){NULL, 0} : mcpu_buf_text(&f->bytes);
 }
 
-/* What cannot be carried is no drift, or a hook could never pass. */
+/* What a client cannot express is no drift, or a hook could never pass. */
 static void say_report(job *j, const char *path, const mcpl_report *report, const char *target)
 {
     for (size_t i = 0; i < mcpl_report_count(report); i++) {
@@ -143,6 +222,28 @@ static void say_report(job *j, const char *path, const mcpl_report *report, cons
                 mcpu_from(mcps_cstr(loss->message), loss->subject_size).data, target ? " [" : "",
                 target ? target : "", target ? "]" : "");
     }
+}
+
+/* A file that is known by its content can lose the very text that it was known by. */
+static bool keeps_dialect(job *j, const file *f)
+{
+    mcpl_reading reading;
+
+    if (!f->is_recognised || !f->synced.differs)
+        return true;
+    if (!mcpl_session_note(&j->session,
+                           mcpl_choose_reading(&reading, &j->session.linter, f->path,
+                                               mcpu_buf_text(&f->synced.bytes)),
+                           f->path, NULL))
+        return false;
+    if (reading.dialect && strcmp(reading.dialect->name, f->dialect->name) == 0 &&
+        reading.dialect->takes_flat_servers >= f->dialect->takes_flat_servers)
+        return true;
+    cli_say(j->c, CLI_CANNOT_RUN,
+            "mcp-lint: after the change %s would not be recognised as before; name the client, as "
+            "in %s:%s",
+            f->path, f->dialect->name, f->path);
+    return false;
 }
 
 static bool plan_target(job *j, file *f, const char *source_path, mcps_config *source)
@@ -161,9 +262,10 @@ static bool plan_target(job *j, file *f, const char *source_path, mcps_config *s
         f->synced.differs = false;
         return false;
     }
-    say_report(j, source_path, &f->synced.losses, f->path);
-    say_report(j, f->path, &f->synced.removals, NULL);
-    return true;
+    say_report(j, source_path, &f->synced.in_source, f->path);
+    say_report(j, f->path, &f->synced.in_target, NULL);
+    cli_raise(j->c, f->synced.is_behind ? CLI_FINDINGS : CLI_CLEAN);
+    return keeps_dialect(j, f);
 }
 
 static bool stage(job *j, mcpu_buf *staged, const file *f)
@@ -215,7 +317,9 @@ static void sync_files(job *j, file *files, size_t count)
 
         if (same == files->path)
             cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is the source", files[i].path);
-        else if (!same)
+        else if (same)
+            cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is named twice", files[i].path);
+        else
             is_sound &= plan_target(j, &files[i], files->path, source);
     }
     is_sound &= j->c->exit != CLI_CANNOT_RUN;

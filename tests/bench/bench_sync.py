@@ -51,7 +51,9 @@ def observe(tool: Tool, project: Path) -> dict[str, bool]:
     reset(project)
     restricting = output_of(tool.codex_to_cursor).stdout
     reset(project)
-    finds_drift = output_of([*tool.sync, "--check"]).returncode == 1 and not (project / CURSOR).exists()
+    finds_drift = (
+        output_of([*tool.sync, "--check"]).returncode == 1 and not (project / CURSOR).exists()
+    )
     output_of(tool.sync)
     vscode, codex, cursor = ((project / name).read_text() for name in (VSCODE, CODEX, CURSOR))
     return {

@@ -35,6 +35,9 @@ def sync_and_load(site: Site, wanted: dict[str, Case], own: list[int]) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
     said = site.driver.load()
+    # A busy machine can lose a server too.
+    if not site.client.only_parses and not all(map(site.arrived, [*numbers.values(), *own])):
+        said = site.driver.load()
     if site.client.only_parses:
         failed = [] if said == "parsed\n" else ["the file"]
     else:

@@ -63,6 +63,8 @@ def test_faulty_settings(settings, words):
         (["other.json"], "as in cursor:other.json"),
         (["other.yaml"], "cannot tell"),
         ([".claude/settings.json"], "no client reads"),
+        (["cursr:.cursor/mcp.json"], "did you mean `cursor`"),
+        (["cursor:x.json", "vscode:x.json"], "named twice"),
         (["cursor:."], "not a regular file"),
         (["cursor:-"], "not a regular file"),
     ],
@@ -263,3 +265,182 @@ def test_an_input_is_declared_once():
         ("old", "pickString"),
         ("new", "promptString"),
     ]
+
+
+@pytest.mark.parametrize(
+    "source, target",
+    [
+        (".mcp.json", "../home/.cursor/mcp.json"),
+        (".mcp.json", "cursor:new/../../home/new.json"),
+        (".mcp.json", "cursor:.git/x"),
+        (".mcp.json", "~/.cursor/mcp.json"),
+        (".mcp.json", "cursor:linked/new/mcp.json"),
+        (".mcp.json", "cursor:dangling.json"),
+        ("../home/.mcp.json", ".cursor/mcp.json"),
+    ],
+)
+def test_settings_cannot_reach_outside_the_project(source, target):
+    for folder in ("repo", "home"):
+        write(f"{folder}/.mcp.json", {"mcpServers": {"a": {"command": "a"}}})
+    write("repo/.mcp-lint.yaml", {"sync": {"from": source, "to": [target]}})
+    if "linked" in target or "dangling" in target:
+        Path("repo/linked").symlink_to("../home")
+        Path("repo/dangling.json").symlink_to("../home/new.json")
+    before = sorted(Path().rglob("*"))
+    for flags in ([], ["--check"]):
+        assert "not in the project" in run("sync", *flags, cwd="repo", status=2).stderr
+    assert sorted(Path().rglob("*")) == before
+
+
+def test_a_link_within_the_project_and_the_mode_stay():
+    write(".mcp.json", {"mcpServers": {"a": {"command": "x"}}})
+    write(".mcp-lint.yaml", "sync: {from: .mcp.json, to: 'junie:link'}")
+    real = write("shared/mcp.json", "{}")
+    real.chmod(0o600)
+    mode = real.stat().st_mode
+    Path("link").symlink_to(real)
+    run("sync", status=0)
+    assert Path("link").is_symlink() and real.read_text() == A and real.stat().st_mode == mode
+
+
+@pytest.mark.parametrize("target", ["goose", "cursor", "zed", "codex"])
+def test_a_token_in_place_of_a_variables_name_is_not_copied(target):
+    key, token = "f8Kq2Lm9Xz4Rt7Vb1Nc6Hd3Js5Wp0Ya", "ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789"
+    text = f"a = {{url = '{URL}', bearer_token_env_var = '{key}'}}\n"
+    text += f"b = {{command = 'b', env_vars = ['{token}']}}\n"
+    write("source", f"[mcp_servers]\n{text}")
+    said = run("sync", "codex:source", f"{target}:target", status=1).stderr
+    said += run("convert", "--dialect=codex", "--to", target, "source").stderr
+    assert not any(secret in said + Path("target").read_text() for secret in (key, token))
+
+
+def local(*args, **more):
+    return {"command": "a", "args": list(args), **more}
+
+
+def remote(url, **more):
+    return {"type": "http", "url": url, **more}
+
+
+@pytest.mark.parametrize(
+    "wanted, found, status",
+    [
+        (remote(f"{URL}?token={SECRET}"), remote(URL + "?token=${env:T}"), 0),
+        (remote(f"{URL}?token={SECRET}"), remote("https://old.example.com/?token=${env:T}"), 1),
+        (local("--db", f"pg://u:{SECRET}@new/d"), local("--db", "pg://u:${env:P}@new/d"), 0),
+        (local("--db", f"pg://u:{SECRET}@new/d"), local("--db", "pg://u:${env:P}@old/d"), 1),
+        (local("-e", f"API_KEY={SECRET}"), local("-e", "MODE=${env:M}"), 1),
+        (local("v2", "--token", SECRET), local("v1"), 1),
+        (local(env={"D": f"pg://u:{SECRET}@new/d"}), local(env={"D": "${env:D}"}), 0),
+        (local(env={"D": f"pg://u:{SECRET}@new/d"}), local(env={"D": "pg://u:${env:P}@old/d"}), 1),
+        (
+            remote(URL, headers={"Authorization": f"Bearer {SECRET}"}),
+            remote("https://old.example.com/", headers={"Authorization": f"Bearer {OTHER}"}),
+            1,
+        ),
+    ],
+)
+def test_drift_around_a_secret_is_found_and_left(wanted, found, status):
+    assert entry_after(wanted, "cursor", found, status=status)[0] == found
+    entry_after(wanted, "cursor", found, "--check", status=status)
+
+
+@pytest.mark.parametrize("version, status", [("fs@2", 0), ("fs@1", 1)])
+def test_a_server_that_cannot_be_written_is_still_compared(version, status):
+    target = f"mcp_servers.a = {{command = 'a', args = ['{version}', '/home/me/x']}}"
+    sync({"a": local("fs@2", "${HOME}/x")}, "codex", target, "--check", status=status)
+
+
+@pytest.mark.parametrize("args", [["--token", SECRET], ["${env:X}"]])
+def test_restrictions_reach_a_server_that_cannot_be_written(args):
+    servers = {"a": local(*args, disabled=True, disabledTools=["drop"])}
+    target = "[mcp_servers.a]\ncommand = 'a'\ndisabled_tools = ['own']\n"
+    text, _ = sync(servers, "codex", target, source="roo", status=1)
+    assert "enabled = false" in text and "['own', \"drop\"]" in text
+
+
+def test_a_server_that_still_runs_is_drift():
+    entry_after(local(disabled=True), "claude-code", local(), "--check", source="cline", status=1)
+
+
+def test_a_filter_stays_while_the_sources_cannot_be_carried():
+    goose = "extensions: {a: {type: stdio, cmd: a, available_tools: [read]}}"
+    assert sync({"a": local(excludeTools=["drop"])}, "goose", goose, source="gemini")[0] == goose
+    globs, names = local(tools={"exclude": ["drop_*", "put"]}), local(excludeTools=["drop_all"])
+    entry, _ = entry_after(globs, "gemini", names, source="hermes")
+    assert entry["excludeTools"] == ["drop_all", "put"]
+
+
+def test_an_exclude_list_is_not_put_where_it_is_ignored():
+    target = "mcp_servers: {a: {command: a, tools: {include: [get, drop]}}}"
+    text, said = sync({"a": local(disabledTools=["drop"])}, "hermes", target, source="roo")
+    assert text == target and "take its tools off this list" in said
+
+
+def test_approvals_do_not_come_in_silence():
+    assert "is lifted" in entry_after(local(trust=True), "qwen", local(), source="gemini")[1]
+    assert "another transport" in entry_after(remote(URL), "gemini", local(trust=True))[1]
+    pinned = f"mcp_servers: {{a: {{url: '{URL}', ssl_verify: /ca.pem}}}}"
+    unchecked = {"a": {"url": URL, "ssl_verify": False}}
+    assert "is lifted" in sync(unchecked, "hermes", pinned, source="hermes", status=1)[1]
+    codex = "command = 'a'\ndefault_tools_approval_mode = 'approve'\n"
+    write("source", f"[mcp_servers.a]\n{codex}tools.drop.approval_mode = 'prompt'\n")
+    run("sync", "codex:source", "gemini:new")
+    assert json.loads(Path("new").read_text())["mcpServers"]["a"]["trust"] is False
+
+
+def test_an_input_is_declared_as_in_the_source():
+    choice = {"id": "a", "type": "pickString", "options": ["dev", "staging"], "default": "dev"}
+    key = {"id": "b", "type": "promptString", "password": True}
+    servers = {"a": local("${input:a}", "${input:b}")}
+    write(".vscode/mcp.json", {"inputs": [choice, {**key, "default": "word"}], "servers": servers})
+    run("sync", ".vscode/mcp.json", ".vs/mcp.json", status=0)
+    assert json.loads(Path(".vs/mcp.json").read_text())["inputs"] == [choice, key]
+
+
+def test_an_input_in_place_of_a_variable_stays():
+    found = local("v1", "--key=${input:key}", env={"TOKEN": "${input:token}"})
+    wanted = local("v2", "--key=${KEY}", env={"TOKEN": "${TOKEN}"})
+    entry, _ = entry_after(wanted, "vscode", found, status=0)
+    assert entry["env"] == found["env"] and entry["args"] == ["v2", "--key=${input:key}"]
+
+
+def test_what_one_client_needs_for_itself_stays():
+    codex = "[mcp_servers.a]\ncommand = 'a'\nenv_vars = ['TOKEN']\n"
+    assert sync({"a": local()}, "codex", codex, status=0)[0] == codex
+    assert "env_vars (removed)" in sync({"a": local()}, "codex", codex, "--prune")[1]
+    found = remote(URL, oauth={"clientId": "for-gemini"})
+    assert entry_after(remote(URL), "gemini", found, status=0)[0] == found
+
+
+def test_mistakes_in_the_source_remove_nothing():
+    found = local("--read-only", env={"A": "1"})
+    assert entry_after({**found, "env": ["A=1"]}, "cursor", found, status=1)[0] == found
+    assert entry_after({"command": "a", "arg": ["-x"]}, "cursor", found, status=1)[0] == found
+    write(".mcp.json", '{"mcpServers": {"a": {"command": "a"}}, "mcpServers": {}}')
+    assert "twice" in run("sync", "--prune", ".mcp.json", "cursor:target", status=1).stderr
+    assert "--read-only" in Path("target").read_text()
+
+
+def test_a_target_keeps_what_it_is_recognised_by():
+    flat = write(".mcp.json", {"notes": {"command": "${CLAUDE_PLUGIN_ROOT}/run"}})
+    source = write(".cursor/mcp.json", {"mcpServers": {"a": {"command": "a"}}})
+    assert "not be recognised" in run("sync", "--prune", source, flat, status=2).stderr
+    assert "notes" in flat.read_text()
+
+
+def test_comments_stay_with_their_entries():
+    servers = {"a": {"command": "a"}, "b": {"command": "b"}}
+    old = "mcp_servers:\n  a:\n    command: a\n    # timeout: 3\n"
+    assert sync(servers, "hermes", old)[0] == old + "  b:\n    command: b\n"
+    old = "mcp_servers: # ours\n  # see the wiki\n  a:\n    command: a # gone\n"
+    assert sync({}, "hermes", old, "--prune")[0] == "mcp_servers: {} # ours\n  # see the wiki\n"
+    kept = "  a: {command: a}\r\n  b: {command: b}\r\n"
+    old = f"mcp_servers:\r\n  # mcp-lint: disable=plain-http\r\n  c: {{command: c}}\r\n{kept}"
+    assert sync(servers, "hermes", old, "--prune")[0] == f"mcp_servers:\r\n{kept}"
+
+
+def test_what_keeps_a_server_from_working_is_said():
+    assert "loses it" in entry_after(remote(URL), "cursor", local(env={"API_KEY": OTHER}))[1]
+    assert "will not run" in sync({"b": local()}, "gemini", {"mcp": {"allowed": ["a"]}})[1]
+    assert "under `servers`" in sync({"b": local()}, "vscode", {"mcpServers": {"a": local()}})[1]

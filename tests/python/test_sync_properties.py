@@ -147,7 +147,9 @@ def assert_kept(dialect, before, after):
     # The last member of an object gains or loses a comma before its comment.
     old_text, new_text = (text.replace(", //", " //") for text in (before, after))
     assert [part for part in re.findall(marked, old_text) if part.strip() not in new_text] == []
-    remarks = re.findall(r'(?m)(?:kept-|own|x-|\bs\d"?(?::[ {]*|\] )(?=#|//)).*(remark-\d+\.)', before)
+    remarks = re.findall(
+        r'(?m)(?:kept-|own|x-|\bs\d"?(?::[ {]*|\] )(?=#|//)).*(remark-\d+\.)', before
+    )
     assert [remark for remark in remarks if remark not in after] == []
     assert ("\r\n" in before) == ("\r\n" in after) or "\n" not in before
     assert not ("\r\n" in before and re.search(r"(?<!\r)\n", after))
@@ -206,8 +208,9 @@ def test_from_each_dialect_to_all(dialect, world):
     worse = [(f, r) for (f, r), n in found.items() if n > found[re.sub("^new/", "old/", f), r]]
     assert worse == []
 
-    # One word changes in the source, and only that word in the targets: so the run before left
-    # nothing to do. A server that comes and is pruned again leaves no trace.
+    assert run("sync", "--check", source, *operands("new"), *operands("fresh")).stdout == ""
+
+    # One word changes in the source, and only that word in the targets.
     write("source", text.replace("release-one", "release-two"))
     run("sync", source, *operands("new"))
     assert read_all("new") == {n: t.replace("release-one", "release-two") for n, t in after.items()}

@@ -27,8 +27,8 @@ static mcps_status run(const mcpl_sync_request *request, mcpu_buf *out)
         mcpu_put(out, mcpu_buf_text(&synced.bytes));
         for (size_t i = 0; i < MCPU_LENGTH(&synced.changes, const char *); i++)
             mcpu_putf(out, "%s\n", MCPU_ITEMS(&synced.changes, const char *)[i]);
-        put_report(out, &synced.losses);
-        put_report(out, &synced.removals);
+        put_report(out, &synced.in_source);
+        put_report(out, &synced.in_target);
     }
     mcpl_synced_dispose(&synced);
     mcpl_linter_dispose(&linter);

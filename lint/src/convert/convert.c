@@ -156,10 +156,10 @@ static void keep_draft(mcpl_converter *cv, mcps_str name)
     for (size_t i = 0; i < MCPU_LENGTH(&draft->inputs, mcps_str); i++)
         MCPU_PUSH(&inputs, mcps__ref, new_input(cv, MCPU_ITEMS(&draft->inputs, mcps_str)[i]));
 
-    mcpl_drafted kept = {draft->source,          name,
-                         draft->transport,       mcps__take_array(cv->doc, &inputs),
-                         draft->is_off,          draft->is_listed_off,
-                         draft->left_out != NULL};
+    mcpl_drafted kept = {draft->source,       name,
+                         draft->transport,    mcps__take_array(cv->doc, &inputs),
+                         draft->is_off,       draft->is_listed_off,
+                         draft->loses_filter, draft->left_out != NULL};
     memcpy((void *)kept.fields, (const void *)draft->fields, sizeof kept.fields);
     MCPU_PUSH(&cv->drafts, mcpl_drafted, kept);
 }
@@ -183,8 +183,10 @@ static void convert_server(mcpl_converter *cv, file *f, const mcps_server *sourc
     mcps_str name = convert_name(cv, f);
     cv->doc->out_of_memory |=
         mcps_tool_policy_new(&cv->server.policy, source, NULL, NULL) != MCPS_OK;
-    for (size_t i = 0; i < MCPU_COUNT(parts) && cv->server.policy && !cv->server.left_out; i++)
-        parts[i](cv);
+    for (size_t i = 0; i < MCPU_COUNT(parts) && cv->server.policy; i++)
+        if (!cv->server.left_out || parts[i] == mcpl_convert_gates ||
+            parts[i] == mcpl_convert_filters)
+            parts[i](cv);
     if (cv->server.left_out) {
         cv->run.report->diagnostics.size = reported;
         mcpl_report_loss(cv, MCPL_WARNING, &source->entry, "is left out: %s", cv->server.left_out);

@@ -28,6 +28,7 @@ typedef struct mcpl_draft {
     mcpu_buf inputs;                     /* of mcps_str: the ids that it asks for */
     bool is_off;
     bool is_listed_off;
+    bool loses_filter;
     const char *left_out; /* why, if it is */
 } mcpl_draft;
 
@@ -39,7 +40,8 @@ typedef struct mcpl_drafted {
     const mcps_value *inputs; /* a list of their declarations */
     bool is_off;
     bool is_listed_off;
-    bool left_out;
+    bool loses_filter; /* some of its filter could not be carried */
+    bool left_out;     /* its switch, approvals and filters are drafted all the same */
     mcps__ref fields[MCPS__FIELD_COUNT];
 } mcpl_drafted;
 
@@ -53,7 +55,7 @@ typedef struct mcpl_converter {
     bool keeps_drafts;
     mcpu_buf drafts; /* of mcpl_drafted, one for each of the source's servers */
     bool marks_secrets;
-    mcpu_buf secrets; /* of mcpl_diagnostic, not yet reported */
+    mcpu_buf secrets; /* of what secrets.c has marked and not yet reported */
     mcps__trie secret_places;
 } mcpl_converter;
 
@@ -74,6 +76,9 @@ const mcps_value *mcpl_lay_out(mcps_doc *doc, const mcps__dialect *to, mcps_tran
 
 void mcpl_mark_secret(mcpl_converter *cv, const mcpl_setting *origin, mcps_str text);
 bool mcpl_is_secret(const mcpl_converter *cv, const mcps_value *value);
+
+/* The credential itself, as a part of a marked value's text. */
+mcps_str mcpl_secret_part(const mcpl_converter *cv, const mcps_value *secret);
 void mcpl_report_secret(mcpl_converter *cv, const mcps_value *secret, mcpl_severity severity,
                         const char *outcome);
 

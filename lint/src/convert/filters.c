@@ -74,6 +74,7 @@ static const mcps_value *translate_filter(mcpl_converter *cv, const mcpl_setting
         const char *why;
         const mcps_value *name = translate_entry(cv, &entry, field, &why);
 
+        cv->server.loses_filter |= !name;
         if (!name)
             mcpl_report_loss(cv, MCPL_WARNING, &entry,
                              "is dropped: it %s; what it matched is now %s", why,
@@ -88,13 +89,15 @@ static void hide_every_tool(mcpl_converter *cv)
 {
     mcps__ref everything = mcps__new_literal(cv->doc, "*");
 
-    if (applies_both(cv->to) && !cv->to->filters.empty_include_keeps_all)
+    if (applies_both(cv->to) && !cv->to->filters.empty_include_keeps_all) {
         cv->server.fields[MCPS_FIELD_INCLUDE] = mcps__new_array(cv->doc, NULL, 0);
-    else if (has_globs(cv->to))
+    } else if (has_globs(cv->to)) {
         cv->server.fields[MCPS_FIELD_EXCLUDE] = mcps__new_array(cv->doc, &everything, 1);
-    else
+    } else {
+        cv->server.is_off |= !cv->server.loses_filter;
         mcpl_leave_out(cv, "no tool passes what can be kept of its filter, and %s would expose all",
                        cv->to->client);
+    }
 }
 
 static bool excludes_every_tool(mcpl_converter *cv, const mcpl_setting *exclude)
@@ -112,6 +115,7 @@ static void carry_exclude(mcpl_converter *cv, const mcpl_setting *exclude)
     if (excludes_every_tool(cv, exclude)) {
         hide_every_tool(cv);
     } else if (!key) {
+        cv->server.loses_filter = true;
         mcpl_report_loss(cv, MCPL_WARNING, exclude,
                          "is dropped: %s has no such filter; the tools that it hid are now exposed",
                          cv->to->client);
@@ -182,7 +186,8 @@ void mcpl_convert_filters(mcpl_converter *cv)
         keep_no_tool(cv);
         return;
     }
-    if (foreign->has_include || foreign->exclude.count)
+    cv->server.loses_filter = foreign->has_include || foreign->exclude.count;
+    if (cv->server.loses_filter)
         mcpl_report_loss(
             cv, MCPL_WARNING, &cv->server.source->entry,
             "has a `tools` filter that only mcp-client reads; what it hid is now exposed");
@@ -204,6 +209,7 @@ void mcpl_convert_filters(mcpl_converter *cv)
     bool keeps_include = include && (mcpl_target(cv, MCPS_FIELD_INCLUDE) ||
                                      mcps__filter_count(include->written) == 0);
     bool folds = keeps_include && !applies_both(cv->to);
+    cv->server.loses_filter |= include && !keeps_include;
     if (keeps_include)
         carry_include(cv, include, folds ? exclude : NULL);
     else if (include)

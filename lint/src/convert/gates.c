@@ -59,9 +59,22 @@ static asking asking_of(const mcps_tool_policy *policy)
                : ASKS_FOR_WRITES;
 }
 
+/* No other client has settings for single tools, so the strictest of them counts for all. */
+static asking strictest_asking(const mcpl_converter *cv)
+{
+    const mcps_value *tools = mcps_server_get(cv->server.source, MCPS_FIELD_TOOL_SETTINGS);
+    asking asks = asking_of(cv->server.policy);
+
+    for (size_t i = 0; cv->from != cv->to && i < mcps_count(tools); i++)
+        for (asking own = ASKS_ALWAYS; own < asks; own++)
+            if (mcps__string_is(mcps_get(mcps_at(tools, i), "approval_mode"), modes[own]))
+                asks = own;
+    return asks;
+}
+
 static void carry_approval(mcpl_converter *cv, const mcpl_setting *setting)
 {
-    asking asks = asking_of(cv->server.policy);
+    asking asks = strictest_asking(cv);
     bool never = asks == ASKS_NEVER;
     mcps__ref *fields = cv->server.fields;
 

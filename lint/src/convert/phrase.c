@@ -1,6 +1,8 @@
 /* References to variables, from one client's forms into another's. None is ever expanded. */
 #include "config/variables.h"
 #include "convert/converter.h"
+#include "rules/config/secrets.h"
+#include "secrets/credential.h"
 
 static bool is_identifier(mcps_str name)
 {
@@ -22,9 +24,14 @@ bool mcpl_phrase_of(mcpl_converter *cv, const mcpl_setting *setting, mcps_field 
 bool mcpl_phrase_naming(mcpl_converter *cv, const mcpl_setting *setting, const mcps_value *name,
                         const char *prefix, mcpl_phrase *out)
 {
+    mcpl_setting named = *setting;
     mcps_str text;
 
+    named.written = name;
     if (!mcpl_scalar_text(cv, name, &text) || !is_identifier(text))
+        return false;
+    /* A token that stands in place of a variable's name must not travel as one. */
+    if (cv->marks_secrets && mcpl_literal_secret(&cv->run, &named).size)
         return false;
     text = mcps_cstr(mcpl_format(&cv->run, "%s${env:%.*s}", prefix, (int)text.size, text.data));
     *out = (mcpl_phrase){setting, text, MCPS__FORM_ENV};
@@ -63,7 +70,7 @@ static const char *shown(mcpl_converter *cv, const mcps__variable *v)
         return "the content of a file";
     if (is_home(v))
         return "the home folder";
-    if (v->form == MCPS__FORM_BARE)
+    if (v->form == MCPS__FORM_BARE || mcps__looks_random(v->name))
         return "a variable";
     return mcpl_format(&cv->run, "the %s `%s`",
                        v->kind == MCPS__VARIABLE_INPUT ? "input" : "variable",
@@ -188,6 +195,8 @@ static bool put_native(mcpl_converter *cv, mcpu_buf *out, const mcpl_phrase *phr
 static bool put_reference(mcpl_converter *cv, mcpu_buf *out, const mcpl_phrase *phrase,
                           const mcps__variable *v, unsigned forms)
 {
+    if (cv->marks_secrets && mcpl_holds_token(&cv->run, v->name))
+        return false;
     if (put_native(cv, out, phrase, v, forms))
         return true;
 

@@ -22,9 +22,28 @@ void mcpl_replace_in_block(mcpl_patcher *p, const mcpl_slot *slot)
         end = mcpl_line_end(p, end);
         mcpl_put_laid_out(p, &emitted, indent_of(p, slot));
         mcpl_splice(p, end, end);
+    } else if (!is_root && mcpl_starts_line(p, slot->value.data)) {
+        mcpl_put_laid_out(p, &emitted, indent_of(p, slot));
+        mcpl_splice(p, slot->lead_end, slot->lead_end);
+        mcpl_delete_lines(p, slot->value.data, end);
     } else {
         mcpl_put_laid_out(p, &emitted, indent_of(p, slot));
         mcpl_splice(p, slot->lead_end, end);
+    }
+}
+
+/* Comments below a slot that are indented further are its own. */
+static const char *end_of_slot(const mcpl_patcher *p, const mcpl_slot *slot)
+{
+    const char *end = mcpl_line_end(p, mcpl_end_of(slot->value));
+
+    for (;;) {
+        const char *line = mcpl_next_line(p, end);
+        const char *first = mcpl_skip_spaces(p, line);
+
+        if (mcpl_peek(p, first) != '#' || (size_t)(first - line) <= indent_of(p, slot).size)
+            return end;
+        end = mcpl_line_end(p, first);
     }
 }
 
@@ -32,7 +51,7 @@ static void add(mcpl_patcher *p, const mcpl_slot *slots, const mcpl_addition *en
 {
     mcpu_buf emitted = mcpu_buf_make(&p->doc->allocator);
     const mcpl_slot *neighbour = &slots[entry->place ? entry->place - 1 : 0];
-    const char *at = entry->place ? mcpl_line_end(p, mcpl_end_of(neighbour->value)) : slots->start;
+    const char *at = entry->place ? end_of_slot(p, neighbour) : slots->start;
 
     mcpu_puts(&emitted, entry->place ? "\n" : "");
     mcpl_emit_block_entry(&emitted, entry->key, entry->value);

@@ -31,7 +31,8 @@ static bool is_for_old_transport(mcpl_merger *m, const mcpl_setting *setting)
     if (!m->changes_transport || mcpl_key_applies(setting->spec, m->wanted->transport))
         return false;
     if (mcpl_exposure_by_name(setting))
-        mcpl_report_lifted(m, setting);
+        mcpl_report_lifted(m->target, setting);
+    mcpl_report_lost_secrets(m, setting);
     return true;
 }
 
@@ -77,7 +78,8 @@ static const mcps_value *graft(mcpl_merger *m, const mcps_value *entry, const mc
 
         const mcps_value *own = mcps_get(entry, key->name);
         bool is_filler = !key->children && !m->values[key->field];
-        if (is_filler && (own || ((key->flags & MCPS__KEY_NOW_OPTIONAL) && !m->changes_transport)))
+        if (is_filler && (own || m->keeps_address ||
+                          ((key->flags & MCPS__KEY_NOW_OPTIONAL) && !m->changes_transport)))
             continue;
         if (key->children)
             value = graft(m, own, value, key->children, NULL);

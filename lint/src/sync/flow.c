@@ -3,7 +3,7 @@
 
 static const char *comma_after(const mcpl_patcher *p, const mcpl_slot *slot)
 {
-    const char *at = mcpl_skip_remarks(p, mcpl_end_of(slot->value));
+    const char *at = mcpl_skip_comments(p, mcpl_end_of(slot->value));
 
     return mcpl_peek(p, at) == ',' ? at : NULL;
 }
@@ -72,7 +72,7 @@ static void add_after(mcpl_patcher *p, const mcpl_slot *slot, const mcpl_additio
         mcpl_splice(p, at, at);
     }
     if (has_line)
-        at = mcpl_skip_remark(p, comma ? comma + 1 : at);
+        at = mcpl_skip_comment(p, comma ? comma + 1 : at);
     put_gap(p, indent);
     put_entries(p, entries, count, indent);
     mcpu_puts(&p->text, has_line && comma ? "," : "");
@@ -116,7 +116,7 @@ static void remove_slot(mcpl_patcher *p, const mcpl_slot *slot, bool is_at_end)
     else if (comma)
         mcpl_splice(p, comma, comma + 1);
     if (mcpl_starts_line(p, slot->start) && mcpl_ends_line(p, end))
-        mcpl_delete_lines(p, slot->start, mcpl_skip_remark(p, end));
+        mcpl_delete_lines(p, slot->start, mcpl_skip_comment(p, end));
     else if (is_at_end)
         mcpl_splice(p, mcpl_before_spaces(p, slot->start), end);
     else

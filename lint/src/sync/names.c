@@ -1,7 +1,7 @@
 /* Variables and headers. A client may have several keys for them, as Codex has `env` and
  * `env_vars`, so they are compared by name and not by key. */
-#include "rules/config/secrets.h"
 #include "sync/merger.h"
+#include "util/url.h"
 
 typedef struct item {
     mcps_field field;
@@ -42,6 +42,11 @@ static bool is_single(mcps_field field)
     return field == MCPS_FIELD_BEARER_VARIABLE || field == MCPS_FIELD_BEARER_TOKEN;
 }
 
+static mcps_kind kind_of(mcps_field field)
+{
+    return field == MCPS_FIELD_ENV_NAMES ? MCPS_ARRAY : MCPS_OBJECT;
+}
+
 static mcps_str name_of(const merging *g, const item *it)
 {
     const mcps_value *named = mcps__is_object(it->value) ? mcps_get(it->value, "name") : it->value;
@@ -70,10 +75,9 @@ static items collect(const merging *g, const mcps_server *server, const mcps__re
         const mcps_value *value = fields   ? fields[*field]
                                   : server ? mcps_server_get(server, *field)
                                            : NULL;
-        mcps_kind kind = *field == MCPS_FIELD_ENV_NAMES ? MCPS_ARRAY : MCPS_OBJECT;
-        size_t count = is_single(*field)            ? !mcps__is_nothing(value)
-                       : mcps__is_kind(value, kind) ? value->size
-                                                    : 0;
+        size_t count = is_single(*field)                       ? !mcps__is_nothing(value)
+                       : mcps__is_kind(value, kind_of(*field)) ? value->size
+                                                               : 0;
 
         for (size_t i = 0; i < count; i++) {
             item it = is_single(*field) ? (item){*field, NULL, value}
@@ -99,40 +103,85 @@ static void report_lost_secret(merging *g, const item *own)
     mcpl_setting setting =
         member ? mcps__setting_at(holder, (size_t)(member - holder->written->members)) : *holder;
 
-    if (mcpl_literal_secret(&g->m->target->run, &setting).size)
-        mcpl_report_loss(g->m->target, MCPL_NOTE, &setting,
-                         "holds a literal secret that the source does not have, and loses it");
+    mcpl_report_lost_secrets(g->m, &setting);
 }
 
-/* A remote server's variables only declare what its other values use, its own ones included. */
-static bool keeps_others(const merging *g)
+/* In a remote server, as in Goose, they only say which names its headers may use. */
+static bool only_declares(const merging *g)
 {
-    const mcpl_drafted *wanted = g->m->wanted;
+    return g->family == &variables && g->m->wanted->transport != MCPS_TRANSPORT_STDIO;
+}
+
+static bool has_unread_field(const merging *g)
+{
+    for (const mcps_field *field = g->family->fields; *field; field++) {
+        const mcps_value *value = mcps_server_get(g->m->wanted->source, *field);
+
+        if (!is_single(*field) && mcps__is_truthy(value) && !mcps__is_kind(value, kind_of(*field)))
+            return true;
+    }
+    return false;
+}
+
+/* For an item that the source does not name. */
+static bool stays_unnamed(const merging *g, const item *own)
+{
+    const mcpl_merger *m = g->m;
     mcps_field supplier = g->family->supplier;
 
-    if (g->family == &variables && wanted->transport != MCPS_TRANSPORT_STDIO)
-        return !g->m->changes_transport;
-    return wanted->source->fields[supplier] && !wanted->fields[supplier];
+    if (only_declares(g))
+        return !m->changes_transport;
+    /* The source's client may pass on unasked what this one must be told to. */
+    if (own->field == MCPS_FIELD_ENV_NAMES && !m->prunes && !m->changes_transport &&
+        !mcps__key_for(m->source->from, MCPS_FIELD_ENV_NAMES, NULL))
+        return true;
+    return m->doubts_source || has_unread_field(g) ||
+           (m->wanted->source->fields[supplier] && !m->wanted->fields[supplier]);
+}
+
+static bool changes_host(const mcpl_merger *m)
+{
+    mcpu_url old = mcpu_split_url(mcps_text(mcpl_found(m, MCPS_FIELD_URL)));
+    mcpu_url now = mcpu_split_url(mcps_text(m->values[MCPS_FIELD_URL]));
+
+    return m->values[MCPS_FIELD_URL] && mcpl_found(m, MCPS_FIELD_URL) &&
+           (!mcpu_same(old.host, now.host) || !mcpu_same(old.port, now.port));
+}
+
+static void keep_in_place_of_secret(merging *g, const item *own, const item *secret)
+{
+    const item *drafted = find(g, &g->drafted, own);
+
+    if (is_same(secret, own) || is_same(secret, drafted))
+        return;
+    if (g->family == &headers && changes_host(g->m)) {
+        g->m->is_refused = true;
+        mcpl_report_withheld(g->m, secret->value, NULL,
+                             "the server is not synced, or the target's own credential would go "
+                             "to another host");
+    } else if (own->field == secret->field) {
+        mcpl_report_withheld(g->m, secret->value, own->value, NULL);
+    } else if (own->field == MCPS_FIELD_BEARER_TOKEN) {
+        mcpl_report_withheld(g->m, secret->value, drafted ? drafted->value : NULL,
+                             "the target keeps another value");
+    } else {
+        mcpl_report_kept_reference(g->m, secret->value);
+    }
 }
 
 static void merge_found(merging *g, const item *own)
 {
     const item *wanted = find(g, &g->wanted, own);
-    bool declares = g->family == &variables && g->m->wanted->transport != MCPS_TRANSPORT_STDIO;
-    bool stays;
+    bool stays = true;
 
-    if (!wanted) {
-        stays = find(g, &g->stated, own) || keeps_others(g) || mcps__is_object(own->value);
-    } else if (mcpl_is_secret(g->m->source, wanted->value)) {
-        const item *drafted = find(g, &g->drafted, own);
-        bool is_name = own->field != wanted->field && own->field != MCPS_FIELD_BEARER_TOKEN;
-
-        if (!is_same(wanted, drafted))
-            mcpl_report_withheld(g->m, wanted->value, is_name ? &mcps__true : own->value, NULL);
-        stays = true;
-    } else {
-        stays = declares || is_same(wanted, own) || is_same(wanted, find(g, &g->drafted, own));
-    }
+    if (!wanted)
+        stays = find(g, &g->stated, own) || stays_unnamed(g, own) || mcps__is_object(own->value);
+    else if (mcpl_is_secret(g->m->source, wanted->value))
+        keep_in_place_of_secret(g, own, wanted);
+    else
+        stays = only_declares(g) || is_same(wanted, own) ||
+                is_same(wanted, find(g, &g->drafted, own)) ||
+                mcpl_asks_instead(g->m, own->value, wanted->value);
     if (stays) {
         MCPU_PUSH(&g->result, item, *own);
         return;

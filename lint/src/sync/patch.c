@@ -37,7 +37,7 @@ static mcpl_patcher patcher_for(mcps_doc *doc, const mcps__dialect *dialect)
 
 static bool is_blank(const mcpl_patcher *p)
 {
-    return mcpl_skip_remarks(p, p->start) == p->end;
+    return mcpl_skip_comments(p, p->start) == p->end;
 }
 
 mcps_status mcpl_read_for_patch(mcps_doc **out, mcps_str bytes, const mcps__dialect *dialect,

@@ -74,8 +74,8 @@ const char *mcpl_skip_spaces(const mcpl_patcher *p, const char *at);
 const char *mcpl_before_spaces(const mcpl_patcher *p, const char *at);
 
 /* Passes spaces and comments; the first stops at a line's end. */
-const char *mcpl_skip_remark(const mcpl_patcher *p, const char *at);
-const char *mcpl_skip_remarks(const mcpl_patcher *p, const char *at);
+const char *mcpl_skip_comment(const mcpl_patcher *p, const char *at);
+const char *mcpl_skip_comments(const mcpl_patcher *p, const char *at);
 const char *mcpl_line_start(const mcpl_patcher *p, const char *at);
 const char *mcpl_line_end(const mcpl_patcher *p, const char *at);
 const char *mcpl_next_line(const mcpl_patcher *p, const char *at);

@@ -100,7 +100,7 @@ const char *mcpl_before_spaces(const mcpl_patcher *p, const char *at)
     return at;
 }
 
-const char *mcpl_skip_remark(const mcpl_patcher *p, const char *at)
+const char *mcpl_skip_comment(const mcpl_patcher *p, const char *at)
 {
     for (;;) {
         at = mcpl_skip_spaces(p, at);
@@ -118,11 +118,11 @@ const char *mcpl_skip_remark(const mcpl_patcher *p, const char *at)
     }
 }
 
-const char *mcpl_skip_remarks(const mcpl_patcher *p, const char *at)
+const char *mcpl_skip_comments(const mcpl_patcher *p, const char *at)
 {
-    at = mcpl_skip_remark(p, at);
+    at = mcpl_skip_comment(p, at);
     while (mcpu_is_newline(mcpl_peek(p, at)))
-        at = mcpl_skip_remark(p, at + 1);
+        at = mcpl_skip_comment(p, at + 1);
     return at;
 }
 
@@ -155,14 +155,26 @@ bool mcpl_starts_line(const mcpl_patcher *p, const char *at)
 
 bool mcpl_ends_line(const mcpl_patcher *p, const char *at)
 {
-    at = mcpl_skip_remark(p, at);
+    at = mcpl_skip_comment(p, at);
     return at == p->end || mcpu_is_newline(*at);
 }
 
-/* The line break before them goes, so that a file without a final one stays so. */
+/* A `disable` comment above a line goes with it, or it would silence the next one's finding. */
+static const char *with_directive(const mcpl_patcher *p, const char *line)
+{
+    const char *end = line - (line > p->start);
+    const char *above =
+        mcpl_line_start(p, end - (end > p->start && *end == '\n' && end[-1] == '\r'));
+    mcps_str text = mcpu_between(mcpl_skip_spaces(p, above), mcpl_line_end(p, above));
+
+    return above < line && mcpl_ends_line(p, above) && mcpu_has(text, "mcp-lint: disable") ? above
+                                                                                           : line;
+}
+
+/* In a file without a final line break, the one before them goes, so that it stays so. */
 void mcpl_delete_lines(mcpl_patcher *p, const char *start, const char *end)
 {
-    start = mcpl_line_start(p, start);
+    start = with_directive(p, mcpl_line_start(p, start));
     if (start == p->start || mcpu_is_newline(p->end[-1])) {
         mcpl_splice(p, start, mcpl_next_line(p, end));
         return;

@@ -67,19 +67,19 @@ static mcps_status merge(mcpl_syncer *s, mcpl_linter *linter, mcps_error *error)
     const mcps__dialect *to = s->config->dialect;
     mcpl_synced *out = s->out;
 
-    if (!mcpl_converter_start(&s->source, &out->losses, linter, s->request->source, to) ||
-        !mcpl_converter_start(&s->target, &out->removals, linter, s->config, to))
+    if (!mcpl_converter_start(&s->source, &out->in_source, linter, s->request->source, to) ||
+        !mcpl_converter_start(&s->target, &out->in_target, linter, s->config, to))
         return MCPS_ERR_NOMEM;
     s->doc = s->source.doc;
     s->source.keeps_drafts = s->target.keeps_drafts = true;
     s->source.marks_secrets = !s->request->copies_secrets;
-    s->places = s->sourced = s->switches = mcps__trie_make(&s->doc->allocator);
+    s->places = s->sourced = s->switched_on = mcps__trie_make(&s->doc->allocator);
     s->added = s->listed_off = s->inputs = mcpl_named_make(&s->source);
     s->entries = (mcps__ref *)mcps__alloc(s->doc, (s->config->count + 1) * sizeof(mcps__ref));
 
     const mcps_value *root = mcpl_convert_servers(&s->source);
     mcpl_convert_servers(&s->target);
-    out->removals.diagnostics.size = 0;
+    out->in_target.diagnostics.size = 0;
     if (!s->doc->out_of_memory &&
         MCPU_LENGTH(&s->target.drafts, mcpl_drafted) == s->config->count) {
         mcpl_match_servers(s);
@@ -92,7 +92,7 @@ static mcps_status merge(mcpl_syncer *s, mcpl_linter *linter, mcps_error *error)
     mcpl_named_dispose(&s->source, &s->inputs);
     mcps__doc_absorb(s->doc, &s->places.nodes);
     mcps__doc_absorb(s->doc, &s->sourced.nodes);
-    mcps__doc_absorb(s->doc, &s->switches.nodes);
+    mcps__doc_absorb(s->doc, &s->switched_on.nodes);
     s->doc->out_of_memory |= out->changes.status != MCPS_OK;
 
     mcps_status status = mcpl_converter_finish(&s->source);
@@ -129,8 +129,8 @@ mcps_status mcpl_sync(mcpl_synced *out, mcpl_linter *linter, const mcpl_sync_req
 
 void mcpl_synced_dispose(mcpl_synced *synced)
 {
-    mcpl_report_dispose(&synced->losses);
-    mcpl_report_dispose(&synced->removals);
+    mcpl_report_dispose(&synced->in_source);
+    mcpl_report_dispose(&synced->in_target);
     mcpu_buf_dispose(&synced->bytes);
     mcpu_buf_dispose(&synced->changes);
 }

@@ -16,10 +16,11 @@ typedef struct mcpl_sync_request {
 /* None of its messages holds a value. */
 typedef struct mcpl_synced {
     bool differs;
-    mcpu_buf bytes;       /* the new file, if it differs */
-    mcpu_buf changes;     /* of const char *, such as "add `github`" */
-    mcpl_report losses;   /* what is not carried, placed in the source */
-    mcpl_report removals; /* what the target loses or keeps against the source, placed in it */
+    bool is_behind;        /* it differs in a way that only a person can mend */
+    mcpu_buf bytes;        /* the new file, if it differs */
+    mcpu_buf changes;      /* of const char *, such as "add `github`" */
+    mcpl_report in_source; /* what is not carried */
+    mcpl_report in_target; /* what it loses, or keeps against the source */
 } mcpl_synced;
 
 /* False for a source in which no list of servers is found, and by which all would be pruned. */

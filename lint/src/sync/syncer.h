@@ -12,10 +12,10 @@ typedef struct mcpl_syncer {
     mcps_doc *doc;
     mcpl_converter source;
     mcpl_converter target;
-    mcps__trie places;   /* from a name to the first of the target's drafts that has it */
-    mcps__trie sourced;  /* the names that are not pruned */
-    mcps__trie switches; /* from a name to whether the list of those that are off should have it */
-    mcps__ref *entries;  /* for each of the target's servers; NULL removes it */
+    mcps__trie places;      /* from a name to the first of the target's drafts that has it */
+    mcps__trie sourced;     /* the names that are not pruned */
+    mcps__trie switched_on; /* the names to take off the list of those that are off */
+    mcps__ref *entries;     /* for each of the target's servers; NULL removes it */
     mcpl_named added;
     mcpl_named listed_off;
     mcpl_named inputs;

@@ -12,23 +12,23 @@ static const char *token_end(const mcpl_patcher *p, const char *at)
 static mcps_str without_marks(const mcpl_patcher *p, mcps_str value, const char *marks)
 {
     while (mcpu_is_any(mcpu_byte(value, 0), marks))
-        value =
-            mcpu_from(value, (size_t)(mcpl_skip_remarks(p, token_end(p, value.data)) - value.data));
+        value = mcpu_from(value,
+                          (size_t)(mcpl_skip_comments(p, token_end(p, value.data)) - value.data));
     return value;
 }
 
 /* Fills in the rest of a slot, which starts at `at` or later. */
 static void locate(const mcpl_patcher *p, mcpl_slot *slot, const char *at)
 {
-    slot->start = slot->key ? slot->key->span.data : mcpl_skip_remarks(p, at);
+    slot->start = slot->key ? slot->key->span.data : mcpl_skip_comments(p, at);
     if (!slot->key && mcpl_peek(p, slot->start) == ',')
-        slot->start = mcpl_skip_remarks(p, slot->start + 1);
-    at = slot->key ? mcpl_skip_remarks(p, mcpl_end_of(slot->key->span)) : slot->start;
+        slot->start = mcpl_skip_comments(p, slot->start + 1);
+    at = slot->key ? mcpl_skip_comments(p, mcpl_end_of(slot->key->span)) : slot->start;
     slot->value = slot->old->span;
     slot->lead_end = at + (at != slot->value.data && mcpu_is_any(mcpl_peek(p, at), ":=-"));
     /* The span of an alias is its anchor's. */
     if (slot->value.data < slot->start) {
-        at = mcpl_skip_remarks(p, slot->lead_end);
+        at = mcpl_skip_comments(p, slot->lead_end);
         slot->value = mcpu_between(at, token_end(p, at));
     }
     /* A block scalar ends after its line break. */
@@ -72,7 +72,7 @@ static const char *find_merge(const mcpl_patcher *p, const mcpl_plan *plan, mcps
     const char *at = content.data;
 
     for (size_t i = 0;; i++) {
-        at = mcpl_skip_remarks(p, at);
+        at = mcpl_skip_comments(p, at);
         if (at < mcpl_end_of(content) && mcpu_starts(mcpu_between(at, p->end), "<<"))
             return mcpl_starts_line(p, at) ? at : NULL;
         if (i == MCPU_LENGTH(&plan->slots, mcpl_slot))
@@ -144,15 +144,19 @@ static bool patch_entries(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context c
     return is_located;
 }
 
+/* After a try that took an anchor away, only the aliases of what it removed are written out. */
+static bool needs_edit(const mcpl_patcher *p, const mcpl_slot *slot, bool is_alias)
+{
+    if (p->failed.size)
+        return is_alias ? mcpl_was_removed(p, slot->old) : mcps_count(slot->old) > 0;
+    return !mcps_equal(slot->old, slot->wanted) && !(is_alias && p->spares_shared);
+}
+
 void mcpl_patch_slot(mcpl_patcher *p, const mcpl_slot *slot, mcpl_context context)
 {
     bool is_alias = mcpu_byte(slot->value, 0) == '*';
-    bool stays = !p->failed.size
-                     ? mcps_equal(slot->old, slot->wanted) || (is_alias && p->spares_shared)
-                 : is_alias ? !mcpl_was_removed(p, slot->old)
-                            : mcps_count(slot->old) == 0;
 
-    if (!slot->wanted || stays)
+    if (!slot->wanted || !needs_edit(p, slot, is_alias))
         return;
     if (is_alias || !mcps__is_container(slot->old) || slot->old->kind != slot->wanted->kind ||
         !patch_entries(p, slot, context))
