@@ -2,6 +2,7 @@
  * partial file or a partial report as a whole one. */
 #include "support.h"
 
+#include "rules/check.h"
 #include "sync/sync.h"
 
 static heap memory;
