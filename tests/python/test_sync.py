@@ -255,6 +255,12 @@ def test_servers_in_a_clients_other_places():
     assert list(container["customizations"]["vscode"]["mcp"]["servers"]) == ["a"]
 
 
+def test_a_goose_extension_is_also_known_by_its_name():
+    old = "extensions:\n  github: {name: GitHub, type: stdio, cmd: old}\n"
+    text, _ = sync({"GitHub": {"command": "new"}}, "goose", old, "--prune", status=0)
+    assert list(yaml.safe_load(text)["extensions"]) == ["github"] and '"new"' in text
+
+
 def test_an_input_is_declared_once():
     server = {"command": "a", "env": {"A": "${input:old}", "B": "${input:new}"}}
     source = write("Code/User/mcp.json", {"servers": {"a": server}})

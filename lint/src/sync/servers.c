@@ -130,18 +130,45 @@ static void match_server(mcpl_syncer *s, const mcpl_drafted *wanted)
         stays = merge_restrictions(s, wanted, place);
     if (stays)
         mcps__trie_set(&s->sourced, wanted->name, 0);
+    if (stays && found)
+        mcps__trie_set(&s->sourced, found->source->name, 0);
+}
+
+static void note_place(mcpl_syncer *s, mcps_str name, size_t place)
+{
+    if (is_in_reach(s, &s->config->servers[place]) &&
+        mcps__trie_get(&s->places, name) == MCPU_NOT_FOUND)
+        mcps__trie_set(&s->places, name, place);
+}
+
+/* Goose has a `name` under each key, as in `github: {name: GitHub}`. It counts where the source has
+ * no server by the key. */
+static void find_places(mcpl_syncer *s)
+{
+    mcps__trie wanted = mcps__trie_make(&s->doc->allocator);
+    const mcpl_drafted *draft;
+
+    for (size_t i = 0; (draft = draft_at(&s->source, i)) != NULL; i++)
+        mcps__trie_set(&wanted, draft->name, 0);
+    for (size_t i = 0; i < s->config->count; i++) {
+        s->entries[i] = s->config->servers[i].entry.written;
+        note_place(s, s->config->servers[i].name, i);
+    }
+    for (size_t i = 0; i < s->config->count; i++) {
+        const mcps_value *name = mcps_server_get(&s->config->servers[i], MCPS_FIELD_NAME);
+
+        if (mcps__is_string(name) &&
+            mcps__trie_get(&wanted, s->config->servers[i].name) == MCPU_NOT_FOUND)
+            note_place(s, mcps_text(name), i);
+    }
+    mcps__doc_absorb(s->doc, &wanted.nodes);
 }
 
 void mcpl_match_servers(mcpl_syncer *s)
 {
     const mcpl_drafted *draft;
 
-    for (size_t i = 0; (draft = draft_at(&s->target, i)) != NULL; i++) {
-        s->entries[i] = draft->source->entry.written;
-        if (is_in_reach(s, draft->source) &&
-            mcps__trie_get(&s->places, draft->source->name) == MCPU_NOT_FOUND)
-            mcps__trie_set(&s->places, draft->source->name, i);
-    }
+    find_places(s);
     for (size_t i = 0; (draft = draft_at(&s->source, i)) != NULL; i++)
         if (!draft->left_out)
             match_server(s, draft);
