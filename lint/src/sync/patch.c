@@ -37,7 +37,7 @@ static mcpl_patcher patcher_for(mcps_doc *doc, const mcps__dialect *dialect)
 
 static bool is_blank(const mcpl_patcher *p)
 {
-    return mcpl_skip_remarks(p, p->start) == p->end;
+    return mcpl_skip_comments(p, p->start) == p->end;
 }
 
 mcps_status mcpl_read_for_patch(mcps_doc **out, mcps_str bytes, const mcps__dialect *dialect,
@@ -88,7 +88,9 @@ static mcps_status try_edit(mcps_doc **edited, mcpu_buf *out, mcpl_patcher *p,
 
     mcps_status status = mcpl_put_encoded(out, mcpu_buf_text(&text), doc);
     mcps__doc_absorb(doc, &text);
-    return status == MCPS_OK ? mcpl_read_for_patch(edited, mcpu_buf_text(out), dialect, &doc->allocator, NULL) : status;
+    return status == MCPS_OK
+               ? mcpl_read_for_patch(edited, mcpu_buf_text(out), dialect, &doc->allocator, NULL)
+               : status;
 }
 
 static mcps_status run_round(mcps_doc **current, mcpu_buf *out, const mcps__dialect *dialect,
