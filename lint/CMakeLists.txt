@@ -3,8 +3,6 @@ if(WIN32)
   set(system windows)
 elseif(WASI)
   set(system wasi)
-  # It is downloaded with every page, and the code whose speed matters is in libschema.
-  add_compile_options(-Oz)
 else()
   set(system posix)
 endif()

@@ -13,6 +13,7 @@
 typedef struct file {
     const char *path;
     const mcps__dialect *dialect; /* NULL until it is named or recognised */
+    mcps_str resolved;            /* see put_resolved() */
     mcpu_buf bytes;
     bool is_recognised; /* by its path and content */
     bool is_missing;
@@ -305,6 +306,23 @@ static void print_changes(job *j, const file *f)
         print_change(j, f, MCPU_ITEMS(&f->synced.changes, const char *)[i]);
 }
 
+/* The earlier file that is the same one, by any name and even if it is missing; or NULL. */
+static const file *find_same(job *j, cli_files *seen, file *files, size_t index)
+{
+    const char *same = cli_files_add(j->c, seen, files[index].path, MCPL_READ);
+    mcpu_buf resolved = mcpu_buf_make(NULL);
+
+    put_resolved(&resolved, files[index].path);
+    files[index].resolved = mcps__copy(j->paths, mcpu_buf_text(&resolved));
+    if (mcpu_buf_finish(&resolved) != MCPS_OK || j->paths->out_of_memory)
+        cli_say_failure(j->c, CLI_CANNOT_RUN, "sync", MCPS_ERR_NOMEM, NULL);
+    for (size_t i = 0; i < index; i++)
+        if (files[i].path == same ||
+            (files[i].resolved.size && mcpu_same(files[i].resolved, files[index].resolved)))
+            return &files[i];
+    return NULL;
+}
+
 static void sync_files(job *j, file *files, size_t count)
 {
     mcps_config *source = read_source(j, files);
@@ -313,13 +331,14 @@ static void sync_files(job *j, file *files, size_t count)
 
     cli_files_add(j->c, &seen, files->path, MCPL_READ);
     for (size_t i = 1; source && i < count; i++) {
-        const char *same = cli_files_add(j->c, &seen, files[i].path, MCPL_READ);
+        const file *same = find_same(j, &seen, files, i);
 
-        if (same == files->path)
+        if (same == files)
             cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is the source", files[i].path);
-        else if (same)
-            cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is named twice", files[i].path);
-        else
+        else if (same && files[i].dialect && files[i].dialect != same->dialect)
+            cli_say(j->c, CLI_CANNOT_RUN, "mcp-lint: the target %s is named twice, for two clients",
+                    files[i].path);
+        else if (!same)
             is_sound &= plan_target(j, &files[i], files->path, source);
     }
     is_sound &= j->c->exit != CLI_CANNOT_RUN;

@@ -407,7 +407,8 @@ def test_an_input_is_declared_as_in_the_source():
 def test_an_input_in_place_of_a_variable_stays():
     found = local("v1", "--key=${input:key}", env={"TOKEN": "${input:token}"})
     wanted = local("v2", "--key=${KEY}", env={"TOKEN": "${TOKEN}"})
-    entry, _ = entry_after(wanted, "vscode", found, status=0)
+    target = {"inputs": [{"id": "key"}, {"id": "token"}], "servers": {"a": found}}
+    entry = json.loads(sync({"a": wanted}, "vscode", target, status=0)[0])["servers"]["a"]
     assert entry["env"] == found["env"] and entry["args"] == ["v2", "--key=${input:key}"]
 
 
@@ -450,3 +451,81 @@ def test_what_keeps_a_server_from_working_is_said():
     assert "loses it" in entry_after(remote(URL), "cursor", local(env={"API_KEY": OTHER}))[1]
     assert "will not run" in sync({"b": local()}, "gemini", {"mcp": {"allowed": ["a"]}})[1]
     assert "under `servers`" in sync({"b": local()}, "vscode", {"mcpServers": {"a": local()}})[1]
+
+
+def test_an_inputs_default_is_no_way_round_the_secrets():
+    inputs = [
+        {"id": "db", "type": "promptString", "default": "postgresql://me:Tr0ub4dor3xK@db.test/x"},
+        {"id": "db_password", "type": "promptString", "default": "Tr0ub4dor&3xK"},
+        {"id": "region", "type": "promptString", "default": "north"},
+    ]
+    server = {"command": "a", "args": [f"${{input:{i['id']}}}" for i in inputs]}
+    run(
+        "sync",
+        write(".vscode/mcp.json", {"servers": {"a": server}, "inputs": inputs}),
+        ".vs/mcp.json",
+    )
+    copied = json.loads(Path(".vs/mcp.json").read_text())["inputs"]
+    assert [i.get("default") for i in copied] == [None, None, "north"]
+
+
+@pytest.mark.parametrize(
+    "own, stays",
+    [
+        ("db://${input:u}@new.test/${env:DB}", True),
+        ("db://${input:u}@old.test/${input:u}", False),
+        ("db://${input:gone}@new.test/${env:DB}", False),
+    ],
+)
+def test_an_input_hides_no_drift(own, stays):
+    target = {
+        "inputs": [{"id": "u"}],
+        "servers": {"a": {"type": "stdio", "command": "a", "args": [own]}},
+    }
+    wanted = {"command": "a", "args": ["db://${U}@new.test/${DB}"]}
+    sync({"a": wanted}, "vscode", target, "--check", status=0 if stays else 1)
+
+
+@pytest.mark.parametrize(
+    "entry, status",
+    [
+        ('command="sh"\nargs=["-c", "npx pg@2 --token $TOKEN"]', 0),
+        ('command="sh"\nargs=["-c", "npx pg@1 --token $TOKEN"]', 1),
+        ('command="npx"\nargs=["pg@2", "--token", "mine"]\nenv={READ_ONLY="true"}', 0),
+        ('command="npx"\nargs=["pg@2", "--token", "mine"]\nenv={READ_ONLY="false"}', 1),
+        (f'url="{URL}"', 1),
+    ],
+)
+def test_a_hand_written_entry_for_what_cannot_be_carried(entry, status):
+    wanted = {
+        "command": "npx",
+        "args": ["pg@2", "--token", "${TOKEN}"],
+        "env": {"READ_ONLY": "true"},
+    }
+    sync({"a": wanted}, "codex", f"[mcp_servers.a]\n{entry}\n", "--check", status=status)
+
+
+def test_an_oauth_clients_id_and_secret_stay_together():
+    found = {"httpUrl": URL, "oauth": {"clientId": "own", "clientSecret": SECRET}}
+    wanted = {"type": "http", "url": URL, "oauth": {"clientId": "other"}}
+    assert entry_after(wanted, "gemini", found)[0]["oauth"] == found["oauth"]
+    said = entry_after({"type": "http", "url": "https://new.test"}, "gemini", found, status=1)[1]
+    assert "moves to another host" in said
+
+
+def test_a_typo_is_reported_for_a_new_server_too():
+    said = sync({"a": {"command": "a", "arg": ["--read-only"]}}, "cursor", "", status=1)[1]
+    assert "may be meant for `args`" in said and "removed" not in said
+
+
+def test_a_target_that_is_named_twice_is_synced_once():
+    write(".mcp.json", {"mcpServers": {"a": {"command": "a"}}})
+    names = [".mcp.json", ".cursor/mcp.json", "./.cursor/mcp.json"]
+    assert run("sync", *names, status=0).stdout.count("create the file") == 1
+    run("sync", "--check", *names, status=0)
+
+
+def test_a_pruned_servers_comment_goes_with_it():
+    kept = "mcp_servers:\n  a:\n    command: a\n"
+    old = kept + "  b:\n    command: b\n    # timeout: 3\n# the end\n"
+    assert sync({"a": {"command": "a"}}, "hermes", old, "--prune")[0] == kept + "# the end\n"

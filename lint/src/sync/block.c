@@ -82,5 +82,5 @@ void mcpl_patch_block(mcpl_patcher *p, const mcpl_plan *plan)
     }
     for (size_t i = first; i < count; i++)
         if (!slots[i].wanted)
-            mcpl_delete_lines(p, slots[i].start, mcpl_end_of(slots[i].value));
+            mcpl_delete_lines(p, slots[i].start, end_of_slot(p, &slots[i]));
 }

@@ -2,6 +2,7 @@
  * key for it: otherwise it is the target's own. */
 #include "sync/merger.h"
 #include "util/suggest.h"
+#include "util/url.h"
 
 static const uint64_t address = MCPL_BIT(COMMAND) | MCPL_BIT(ARGS) | MCPL_BIT(URL);
 static const uint64_t registration = MCPL_BIT(OAUTH_CLIENT_ID) | MCPL_BIT(OAUTH_CLIENT_SECRET) |
@@ -33,6 +34,15 @@ const mcps_value *mcpl_found(const mcpl_merger *m, mcps_field field)
 const mcps_value *mcpl_found_meaning(const mcpl_merger *m, mcps_field field)
 {
     return m->found->left_out ? mcpl_found(m, field) : m->found->fields[field];
+}
+
+bool mcpl_changes_host(const mcpl_merger *m)
+{
+    mcpu_url old = mcpu_split_url(mcps_text(mcpl_found(m, MCPS_FIELD_URL)));
+    mcpu_url now = mcpu_split_url(mcps_text(m->values[MCPS_FIELD_URL]));
+
+    return m->values[MCPS_FIELD_URL] && mcpl_found(m, MCPS_FIELD_URL) &&
+           (!mcpu_same(old.host, now.host) || !mcpu_same(old.port, now.port));
 }
 
 /* NULL for a value that says the same as no key does. */
@@ -151,7 +161,7 @@ static void look_for_typos(mcpl_merger *m)
 {
     const mcpl_setting *entry = &m->wanted->source->entry;
 
-    for (size_t i = 0; m->found->source && i < mcps_count(entry->written); i++) {
+    for (size_t i = 0; i < mcps_count(entry->written); i++) {
         mcpl_setting setting = mcps__setting_at(entry, i);
         mcpu_suggestion near = mcpu_suggest(mcps_text(setting.key));
 
@@ -161,10 +171,32 @@ static void look_for_typos(mcpl_merger *m)
         if (!near.best.size)
             continue;
         m->doubts_source = true;
-        mcpl_report_loss(m->source, MCPL_WARNING, &setting,
-                         "may be meant for `%.*s`, so no key is removed from the target's server",
-                         MCPU_SHOW(near.best));
+        mcpl_report_loss(
+            m->source, MCPL_WARNING, &setting, "may be meant for `%.*s`%s", MCPU_SHOW(near.best),
+            m->changes_transport ? "" : ", so no key is removed from the target's server");
     }
+}
+
+/* The target's secret belongs to the target's id. */
+static bool has_own_oauth_client(const mcpl_merger *m)
+{
+    const mcps_value *id = mcpl_found(m, MCPS_FIELD_OAUTH_CLIENT_ID);
+
+    return id && mcpl_found(m, MCPS_FIELD_OAUTH_CLIENT_SECRET) &&
+           m->source->from != m->target->to && !m->wanted->fields[MCPS_FIELD_OAUTH_CLIENT_SECRET] &&
+           !mcps_equal(mcpl_found_meaning(m, MCPS_FIELD_OAUTH_CLIENT_ID),
+                       m->wanted->fields[MCPS_FIELD_OAUTH_CLIENT_ID]);
+}
+
+static void report_moved_oauth_client(mcpl_merger *m)
+{
+    if (mcpl_changes_host(m) && mcpl_found(m, MCPS_FIELD_OAUTH_CLIENT_ID) &&
+        !(m->changed & MCPL_BIT(OAUTH_CLIENT_ID)) &&
+        !mcps_equal(mcpl_found_meaning(m, MCPS_FIELD_OAUTH_CLIENT_ID),
+                    m->wanted->fields[MCPS_FIELD_OAUTH_CLIENT_ID]))
+        mcpl_report_loss(m->target, MCPL_WARNING,
+                         m->found->source->fields[MCPS_FIELD_OAUTH_CLIENT_ID],
+                         "stays, though the server moves to another host");
 }
 
 void mcpl_merge_fields(mcpl_merger *m)
@@ -172,15 +204,16 @@ void mcpl_merge_fields(mcpl_merger *m)
     uint64_t fields = MCPL_TOOL_LISTS | MCPL_APPROVALS;
 
     if (!m->keeps_address) {
-        fields |= address | registration | plain | MCPL_SETS;
-        look_for_typos(m);
+        fields |= address | plain | MCPL_SETS | (has_own_oauth_client(m) ? 0 : registration);
         merge_transport(m);
+        look_for_typos(m);
     }
     for (int field = 1; field < MCPS__FIELD_COUNT && !m->is_refused; field++)
         if (fields & MCPS__FIELD_BIT(field))
             merge_field(m, (mcps_field)field);
     if (m->is_refused)
         return;
+    report_moved_oauth_client(m);
     mcpl_settle_restrictions(m);
     if (!m->keeps_address)
         mcpl_merge_names(m);

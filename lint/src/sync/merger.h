@@ -13,8 +13,7 @@ typedef struct mcpl_merger {
     const mcpl_drafted *wanted;
     const mcpl_drafted *found; /* for a new server, one with no fields */
     bool prunes;
-    bool
-        keeps_address; /* the server cannot be carried, so only restrictions are, and none lifted */
+    bool keeps_address; /* it cannot be carried, so only restrictions are, and none is lifted */
 
     bool doubts_source; /* it seems mistyped, so what it lacks is not removed */
     bool changes_transport;
@@ -40,6 +39,9 @@ const mcps_value *mcpl_found(const mcpl_merger *m, mcps_field field);
 
 /* The same through the converter, where the target's server could be drafted. */
 const mcps_value *mcpl_found_meaning(const mcpl_merger *m, mcps_field field);
+
+/* Once the address has been merged. */
+bool mcpl_changes_host(const mcpl_merger *m);
 
 /* True if the source's client reads a key for one of these fields. */
 bool mcpl_source_has_key(const mcpl_merger *m, uint64_t fields);

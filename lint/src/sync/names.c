@@ -1,7 +1,6 @@
 /* Variables and headers. A client may have several keys for them, as Codex has `env` and
  * `env_vars`, so they are compared by name and not by key. */
 #include "sync/merger.h"
-#include "util/url.h"
 
 typedef struct item {
     mcps_field field;
@@ -139,22 +138,13 @@ static bool stays_unnamed(const merging *g, const item *own)
            (m->wanted->source->fields[supplier] && !m->wanted->fields[supplier]);
 }
 
-static bool changes_host(const mcpl_merger *m)
-{
-    mcpu_url old = mcpu_split_url(mcps_text(mcpl_found(m, MCPS_FIELD_URL)));
-    mcpu_url now = mcpu_split_url(mcps_text(m->values[MCPS_FIELD_URL]));
-
-    return m->values[MCPS_FIELD_URL] && mcpl_found(m, MCPS_FIELD_URL) &&
-           (!mcpu_same(old.host, now.host) || !mcpu_same(old.port, now.port));
-}
-
 static void keep_in_place_of_secret(merging *g, const item *own, const item *secret)
 {
     const item *drafted = find(g, &g->drafted, own);
 
     if (is_same(secret, own) || is_same(secret, drafted))
         return;
-    if (g->family == &headers && changes_host(g->m)) {
+    if (g->family == &headers && mcpl_changes_host(g->m)) {
         g->m->is_refused = true;
         mcpl_report_withheld(g->m, secret->value, NULL,
                              "the server is not synced, or the target's own credential would go "

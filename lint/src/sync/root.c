@@ -82,7 +82,8 @@ static bool is_safe_to_copy(mcpl_syncer *s, const mcps_value *value)
     return !mcps__is_string(value) ||
            (mcpl_is_writable(text) &&
             (s->request->copies_secrets ||
-             !(mcps__looks_random(text) || mcpl_holds_token(&s->source.run, text))));
+             !(mcps__looks_random(text) || mcpl_holds_token(&s->source.run, text) ||
+               mcps__credential_in_url(text).size || mcps__credential_within(text).size)));
 }
 
 /* The source's own declaration of an input, unless it has none or it may hold a secret. */
@@ -91,7 +92,8 @@ static const mcps_value *declaration(mcpl_syncer *s, const mcps_value *own, cons
     const mcps_value *preset = mcps_get(own, "default");
 
     if (preset && !s->request->copies_secrets &&
-        (mcps_is_true(mcps_get(own, "password")) || !is_safe_to_copy(s, preset)))
+        (mcps_is_true(mcps_get(own, "password")) ||
+         mcps__is_secret_name(mcps_text(mcps_get(own, "id"))) || !is_safe_to_copy(s, preset)))
         own = mcps__without(s->doc, own, "default");
     return mcps__is_object(own) && is_safe_to_copy(s, own) ? own : plain;
 }

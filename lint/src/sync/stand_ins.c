@@ -48,16 +48,39 @@ bool mcpl_stands_in_for(const mcpl_merger *m, const mcps_value *own, const mcps_
                  around_references(own));
 }
 
+static bool is_declared_input(const mcpl_merger *m, mcps_str id)
+{
+    const mcpl_setting *holder = m->found->source->config->section.parent;
+    const mcps_value *inputs = mcps_get(holder ? holder->written : NULL, "inputs");
+
+    for (size_t i = 0; i < mcps_count(inputs); i++)
+        if (mcpu_same(mcps_text(mcps_get(mcps_at(inputs, i), "id")), id))
+            return true;
+    return false;
+}
+
 bool mcpl_asks_instead(const mcpl_merger *m, const mcps_value *own, const mcps_value *wanted)
 {
-    if (!(m->target->to->variables.forms & MCPS__FORM_INPUT) ||
-        !mcpu_has(mcps_text(own), "${input:") || mcpu_has(mcps_text(wanted), "${input:"))
-        return false;
+    static const char opening[] = "${input:";
+    mcps_str asking = mcps_text(own), reading = mcps_text(wanted);
 
-    frame asking = around_references(own);
-    frame reading = around_references(wanted);
-    return reading.has_gap && mcpu_same(asking.head, reading.head) &&
-           mcpu_same(asking.tail, reading.tail);
+    if (!(m->target->to->variables.forms & MCPS__FORM_INPUT) || !mcpu_has(asking, opening) ||
+        mcpu_has(reading, opening))
+        return false;
+    for (;;) {
+        mcps_str own_rest = asking, wanted_rest = reading;
+        mcps__variable a, b;
+
+        if (!mcps__next_any_variable(&asking, &a) || !mcps__next_any_variable(&reading, &b))
+            return mcpu_same(own_rest, wanted_rest);
+        if (!mcpu_same(mcpu_between(own_rest.data, a.whole.data),
+                       mcpu_between(wanted_rest.data, b.whole.data)))
+            return false;
+        if (mcpu_starts(a.whole, opening)
+                ? !is_declared_input(m, mcpu_slice(a.whole, strlen(opening), a.whole.size - 1))
+                : !mcpu_same(a.whole, b.whole))
+            return false;
+    }
 }
 
 static bool differs_in(const mcps_value *found, const mcps_value *wanted)
@@ -71,15 +94,55 @@ static bool differs_in(const mcps_value *found, const mcps_value *wanted)
     return differs;
 }
 
+/* True if the arguments hold the text before and after the variables of a value, or of each item.
+ */
+static bool are_within(const mcps_value *wanted, const mcps_value *args)
+{
+    frame f = around_references(wanted);
+    bool is_found = !mcps__is_string(wanted);
+
+    for (size_t i = 0; i < mcps_count(wanted); i++)
+        if (!are_within(mcps_at(wanted, i), args))
+            return false;
+    for (size_t i = 0; !is_found && i < mcps_count(args); i++) {
+        mcps_str text = mcps_text(mcps_at(args, i));
+
+        is_found = (!f.head.size || mcpu_find(text, f.head) != MCPU_NOT_FOUND) &&
+                   (!f.tail.size || mcpu_find(text, f.tail) != MCPU_NOT_FOUND);
+    }
+    return is_found;
+}
+
+static bool differs_in_variables(const mcps_value *found, const mcps_value *wanted)
+{
+    for (size_t i = 0; mcps__is_object(wanted) && i < wanted->size; i++) {
+        mcps_str name = mcps_text(mcps_key_at(wanted, i));
+        const mcps__member *own = mcps__find_member(found, name);
+
+        if (own && !mcps__is_secret_name(name) && differs_in(own->value, mcps_at(wanted, i)))
+            return true;
+    }
+    return false;
+}
+
 bool mcpl_is_stale(const mcps_server *found, const mcps_server *wanted)
 {
     static const mcps_field fields[] = {MCPS_FIELD_COMMAND, MCPS_FIELD_ARGS, MCPS_FIELD_URL};
+    bool differs = false;
+    /* A shell or a bridge can do what the client cannot, and then has the server in its arguments.
+     */
+    bool is_wrapped = found->transport == MCPS_TRANSPORT_STDIO;
 
-    /* Another transport is how a bridge stands in for one that the client lacks. */
-    for (size_t i = 0; found->transport == wanted->transport && i < MCPU_COUNT(fields); i++)
-        if (differs_in(mcps_server_get(found, fields[i]), mcps_server_get(wanted, fields[i])))
-            return true;
-    return false;
+    for (size_t i = 0; i < MCPU_COUNT(fields); i++) {
+        const mcps_value *own = mcps_server_get(found, fields[i]);
+        const mcps_value *value = mcps_server_get(wanted, fields[i]);
+
+        differs |= mcps__is_truthy(own) != mcps__is_truthy(value) || differs_in(own, value);
+        is_wrapped &= are_within(value, mcps_server_get(found, MCPS_FIELD_ARGS));
+    }
+    return (differs && !is_wrapped) ||
+           differs_in_variables(mcps_server_get(found, MCPS_FIELD_ENV),
+                                mcps_server_get(wanted, MCPS_FIELD_ENV));
 }
 
 void mcpl_report_kept_reference(mcpl_merger *m, const mcps_value *secret)

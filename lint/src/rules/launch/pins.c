@@ -45,20 +45,28 @@ static void note_unpinned(void *first, const mcps_package *package)
         *(mcps_package *)first = *package;
 }
 
-static bool seems_to_name_folder(mcps_str variable)
+static bool seems_to_hold_path(mcps_str variable)
 {
-    return mcpu_has_nocase(variable, "folder") || mcpu_has_nocase(variable, "root") ||
-           mcpu_has_nocase(variable, "dir") || mcpu_has_nocase(variable, "path");
+    static const char *const signs[] = {"folder", "root", "dir",    "path",
+                                        "pwd",    "home", "script", "file"};
+
+    for (size_t i = 0; i < MCPU_COUNT(signs); i++)
+        if (mcpu_has_nocase(variable, signs[i]))
+            return true;
+    return false;
 }
 
+/* For a spec whose last name has a variable. */
 static bool leaves_version_to_variable(mcps_str spec)
 {
     mcps_str last = mcps__base_name(spec);
+    mcps_str before = mcpu_slice(last, 0, mcpu_find_any(last, "${%"));
     mcps_str after = mcpu_from(last, mcpu_find_last(last, "}%") + 1);
     bool ends_with_version =
         mcpu_has_any(after, "@=:") && mcpu_has_any(after, "0123456789") && !mcpu_has(after, "$");
 
-    return !ends_with_version && !seems_to_name_folder(last);
+    return mcpu_has_any(before, "@=:") ||
+           (!ends_with_version && !seems_to_hold_path(mcpu_from(last, before.size)));
 }
 
 static void note_not_surely_pinned(void *first, const mcps_package *package)

@@ -61,10 +61,13 @@ static mcps_str address_in(mcps_str word)
 /* There are too many bridges to list, but their names give them away. */
 static bool is_bridge_name(mcps_str name)
 {
-    return mcpu_has_nocase(name, "mcp") &&
-           (mcpu_has_nocase(name, "proxy") || mcpu_has_nocase(name, "remote") ||
-            mcpu_has_nocase(name, "bridge") || mcpu_has_nocase(name, "gateway") ||
-            mcpu_is_nocase(name, "fastmcp"));
+    static const char *const signs[] = {"mcp-proxy",  "mcp_proxy",   "mcp-remote",
+                                        "mcp-bridge", "mcp-gateway", "fastmcp"};
+
+    for (size_t i = 0; i < MCPU_COUNT(signs); i++)
+        if (mcpu_has_nocase(name, signs[i]))
+            return true;
+    return false;
 }
 
 static void report_if_denied(mcpl_line *line, mcps__word word, mcps_str address)
@@ -98,6 +101,8 @@ void mcpl_judge_address_arguments(mcpl_line *line)
     do {
         mcps_str address = address_in(word.text);
 
+        /* The rest is for the server that it starts. */
+        is_bridge &= !mcpu_is(word.text, "--");
         if (address.size && is_bridge)
             mcpl_judge_address(line->judge, mcpl_place_of(line, word), address);
         else if (address.size)

@@ -1,32 +1,29 @@
 /* Programs that fetch packages in ways that the launchers' table does not follow. */
 #include "rules/policy/line.h"
 
-/* Options may come before the subcommand. */
-enum { LEADING_WORDS = 4 };
-
 static const struct {
     const char *programs;
-    const char *signs; /* globs, of which one must fit a leading word */
+    const char *leading; /* words that may come first */
+    const char *signs;   /* globs, of which one must fit the next word that is no option */
 } installers[] = {
-    {"npm pnpm yarn bun", "i install add create init"},
-    {"deno", "x install add npm:* jsr:* http://* https://*"},
-    {"pip pip3 pipx uv poetry", "install add"},
-    {"python python3 py", "pip pipx uv"},
-    {"go", "install get *.*/*@*"},
-    {"cargo gem brew apt apt-get apk conda", "install add exec"},
-    {"dotnet", "tool dnx"},
-    {"dnx jbang", "*"},
+    {"npm pnpm yarn bun", "global", "i install add create init"},
+    {"deno", "", "x install add npm:* jsr:* http://* https://*"},
+    {"pip pip3 pipx uv poetry", "pip tool", "install add"},
+    {"python python3 py", "pip pipx uv", "install"},
+    {"go", "run", "install get *.*/*@*"},
+    {"cargo gem brew apt apt-get apk conda", "", "install add exec"},
+    {"dotnet", "tool", "install exec dnx"},
+    {"dnx jbang", "", "*"},
 };
 
 /* Leaves `words` at the sign, which may itself be the package. */
-static bool find_sign(mcps__words *words, const char *signs)
+static bool find_sign(mcps__words *words, const char *leading, const char *signs)
 {
     mcps__words rest = *words;
-    mcps__word word;
 
-    for (size_t i = 0; i < LEADING_WORDS && mcps__next_word(&rest, &word); i++, *words = rest)
-        if (mcpl_matches_any(signs, word.text))
-            return true;
+    for (mcps__word word; mcps__next_word(&rest, &word); *words = rest)
+        if (!mcpu_starts(word.text, "-") && !mcpu_in(word.text, leading))
+            return mcpl_matches_any(signs, word.text);
     return false;
 }
 
@@ -55,7 +52,8 @@ void mcpl_judge_installer(mcpl_line *line)
         mcps__words words = launch->start;
 
         if (mcpu_in_nocase(launch->name, installers[i].programs) &&
-            find_sign(&words, installers[i].signs) && !report_denied_words(line, words))
+            find_sign(&words, installers[i].leading, installers[i].signs) &&
+            !report_denied_words(line, words))
             mcpl_report_unresolved(
                 line->judge, mcpl_place_of(line, launch->program), MCPL_PACKAGES,
                 "fetches packages in a way that cannot be checked",
