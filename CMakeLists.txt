@@ -40,6 +40,11 @@ else()
 endif()
 include(cmake/Install.cmake)
 
+# A browser downloads all of it.
+if(WASI)
+  add_compile_options(-Os)
+endif()
+
 add_subdirectory(util)
 file(GLOB_RECURSE layered CONFIGURE_DEPENDS util/*.[ch] libschema/*.[ch] lint/*.[ch] client/*.[ch])
 add_custom_command(OUTPUT layers.checked DEPENDS cmake/Layers.cmake ${layered}
@@ -49,10 +54,6 @@ add_custom_target(layers ALL DEPENDS layers.checked)
 add_subdirectory(libschema)
 add_subdirectory(lint)
 if(WASI)
-  # A browser downloads all of it, and only libschema's speed matters there.
-  foreach(target mcplint_objects mcplint_cli pcre2 yaml jansson)
-    target_compile_options(${target} PRIVATE -Oz)
-  endforeach()
   add_subdirectory(bindings/javascript)
   add_subdirectory(bindings/playground)
 endif()

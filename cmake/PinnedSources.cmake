@@ -82,6 +82,9 @@ function(pinned_library name headers prefix)
   target_include_directories(${name} SYSTEM PUBLIC ${headers})
   # Our warnings are not theirs to meet.
   set_target_properties(${name} PROPERTIES COMPILE_OPTIONS -w C_EXTENSIONS ON)
+  if(WASI)
+    target_compile_options(${name} PRIVATE -Oz)
+  endif()
 endfunction()
 
 unpack(jansson jansson-2.14 j/jansson/jansson_2.14.orig.tar.gz

@@ -3,6 +3,8 @@ list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES MCP_ZIG MCP_ZIG_TARGET)
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 set(CMAKE_C_COMPILER ${MCP_ZIG} cc -target ${MCP_ZIG_TARGET})
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+# Linking CMake's probe would build a second C library, which takes up to a minute.
+set(CMAKE_C_COMPILER_ID_FLAGS_ALWAYS -c)
 set(CMAKE_C_CREATE_STATIC_LIBRARY
     "<CMAKE_COMMAND> -E rm -f <TARGET>" "\"${MCP_ZIG}\" ar qcsD <TARGET> <OBJECTS>")
 # CMake insists on finding these for Windows and macOS, and this build runs neither.

@@ -38,7 +38,7 @@ def table(keys: Schema, values: Schema, description: str) -> Schema:
 def policy() -> Schema:
     kinds = ["hosts", "packages", "images", "commands"]
     lists = record({kind: list_of(TEXT, f"Globs of {kind}.") for kind in kinds})
-    members = {
+    members: dict[str, Schema] = {
         "allow": {
             **lists,
             "description": "Where a list is given, nothing else of its kind may be.",
@@ -86,7 +86,7 @@ def text(program: Program) -> str:
     sync = record(
         {"from": TEXT, "to": list_of(TEXT, "The files to bring into line.")}, "from", "to"
     )
-    top = {
+    top: dict[str, Schema] = {
         **anywhere,
         "overrides": list_of(override, "Settings for some files, applied in order."),
         "extends": list_of(TEXT, "The settings files that this one builds on."),
@@ -98,8 +98,11 @@ def text(program: Program) -> str:
         "dialects": table(TEXT, {"enum": choices["--dialect"]}, "The client of each glob's files."),
         "sync": {**sync, "description": "What `mcp-lint sync` does when it is given no file."},
     }
-    definitions = {"rule": {"enum": commands["explain"].words}, "ignoreEntry": ignore_entry()}
-    schema = {
+    definitions: Schema = {
+        "rule": {"enum": commands["explain"].words},
+        "ignoreEntry": ignore_entry(),
+    }
+    schema: Schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "$comment": "tools/generate.py writes this file.",
         "title": "Settings of mcp-lint",

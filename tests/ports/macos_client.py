@@ -40,5 +40,5 @@ def compiles(target: Target) -> bool:
                 lambda s: subprocess.call([*command, s], env=environment()), sources
             )
             passed = list(statuses).count(0)
-    print(f"{passed} of the client's {len(sources)} files compile")
+    print(f"== {target.name}: {passed} of the client's {len(sources)} files compile", flush=True)
     return passed == len(sources)

@@ -8,6 +8,7 @@ import argparse
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
@@ -26,7 +27,16 @@ PASSED_WITH_SKIPS = 77
 def run_tests(target: Target, program: Path, arguments: list[str]) -> bool:
     settings = {"MCP_LINT": str(program.absolute()), "MCP_LINT_TARGET": target.name}
     command = [sys.executable, "-X", "utf8", "-B", "-m", "pytest", "-q", *arguments]
-    return subprocess.call(command, env={**os.environ, **settings}) in (0, PASSED_WITH_SKIPS)
+    done = subprocess.run(
+        command,
+        env={**os.environ, **settings},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    # In one piece, since another target's tests run meanwhile.
+    sys.stdout.buffer.write(f"== {target.name}\n".encode() + done.stdout)
+    sys.stdout.flush()
+    return done.returncode in (0, PASSED_WITH_SKIPS)
 
 
 def build_and_test(target: Target, arguments: list[str]) -> bool:
@@ -35,7 +45,6 @@ def build_and_test(target: Target, arguments: list[str]) -> bool:
     import emulators
     import macos_client
 
-    print(f"== {target.name}", flush=True)
     cross.build(target)
     if target.system == "Darwin":
         return macos_client.compiles(target)
@@ -61,7 +70,8 @@ def main() -> int:
     if options.program:
         results = [run_tests(targets[0], options.program, arguments)]
     else:
-        results = [build_and_test(target, arguments) for target in targets]
+        with ThreadPoolExecutor(2) as pool:
+            results = list(pool.map(lambda target: build_and_test(target, arguments), targets))
     return 0 if all(results) else 1
 
 

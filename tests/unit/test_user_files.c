@@ -19,7 +19,7 @@ static const char *const disk[] = {
     "/h/AppData/Local/hermes/config.yaml",
     "/h/AppData/Roaming/Claude/claude_desktop_config.json",
     "/h/Library/Application Support/Claude/claude_desktop_config.json",
-    "/h/Library/Application Support/Cursor" ROO,
+    ("/h/Library/Application Support/Cursor" ROO),
     "/x/Block/goose/config/config.yaml",
     "/x/Zed/settings.json",
     "/x/config.toml",
