@@ -529,3 +529,9 @@ def test_a_pruned_servers_comment_goes_with_it():
     kept = "mcp_servers:\n  a:\n    command: a\n"
     old = kept + "  b:\n    command: b\n    # timeout: 3\n# the end\n"
     assert sync({"a": {"command": "a"}}, "hermes", old, "--prune")[0] == kept + "# the end\n"
+
+
+def test_the_settings_name_the_client_of_a_file_in_a_missing_folder():
+    write(".mcp-lint.yaml", "dialects: {'tools/new/*.json': vscode}")
+    run("sync", write(".mcp.json", {"mcpServers": {"a": local()}}), "tools/new/a.json", status=0)
+    assert list(json.loads(Path("tools/new/a.json").read_text())["servers"]) == ["a"]

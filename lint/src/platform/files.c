@@ -122,11 +122,19 @@ mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path)
 
 void mcpl_files_put_absolute(const mcpl_files *files, mcpu_buf *out, mcps_str path)
 {
+    enum { MOST_MISSING_FOLDERS = 64 };
     mcps_str folder = mcpl_folder_of(path);
     mcpu_buf directory = mcpu_buf_make(NULL);
+    size_t start = out->size;
 
-    mcpu_put(&directory, folder.size ? folder : mcps_cstr("."));
-    mcpl_files_put_real_directory(files, out, mcpu_buf_cstr(&directory));
-    mcpu_put(out, mcpl_name_of(path));
+    for (size_t missing = 0; missing < MOST_MISSING_FOLDERS; missing++) {
+        mcpu_truncate(&directory, 0);
+        mcpu_put(&directory, folder.size ? folder : mcps_cstr("."));
+        mcpl_files_put_real_directory(files, out, mcpu_buf_cstr(&directory));
+        if (out->size > start || folder.size <= mcpl_root_size(path))
+            break;
+        folder = mcpl_folder_of(mcpu_slice(folder, 0, folder.size - 1));
+    }
+    mcpl_put_with_slashes(out, mcpu_from(path, out->size > start ? folder.size : 0));
     mcpu_buf_fail(out, mcpu_buf_finish(&directory));
 }

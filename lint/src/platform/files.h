@@ -26,7 +26,8 @@ mcpl_file_kind mcpl_files_kind(const mcpl_files *files, const char *path);
 int mcpl_files_list_sorted(const mcpl_files *files, mcpu_buf *names, mcpu_buf *listing,
                            const char *path);
 
-/* Writes the real directory of a path, and then its last name as it is. */
+/* Writes the real directory of a path, and then its last name as it is. Folders at its end that
+ * are missing stay as they are too. */
 void mcpl_files_put_absolute(const mcpl_files *files, mcpu_buf *out, mcps_str path);
 
 static inline bool mcpl_files_has_regular(const mcpl_files *files, const char *path)

@@ -189,10 +189,6 @@ static void put_baseline_path(mcpu_buf *out, const mcpl_session *session,
                         mcps_text(in_settings));
         /* So that settings in several folders share one reading of it. */
         mcpl_files_put_absolute(&session->linter.env.files, out, mcpu_buf_text(&joined));
-        if (!mcpl_folder_of(mcpu_buf_text(out)).size) {
-            mcpu_truncate(out, 0);
-            mcpu_put(out, mcpu_buf_text(&joined));
-        }
         mcpu_buf_fail(out, mcpu_buf_finish(&joined));
     }
 }

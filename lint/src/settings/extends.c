@@ -80,8 +80,6 @@ static mcps_status follow(loader *l, const reference *r)
     mcpl_put_joined(&joined, mcpl_folder_of(mcps_cstr(r->from_path)), mcps_text(r->value));
     mcpl_files_put_absolute(&l->linter->env.files, &absolute, mcpu_buf_text(&joined));
 
-    /* A folder that is not there has no real path. */
-    bool has_folder = mcpl_folder_of(mcpu_buf_text(&absolute)).size > 0;
     size_t state = mcps__trie_get(&l->states, mcpu_buf_text(&absolute));
     mcps_status status = MCPS_OK;
     if (joined.status != MCPS_OK || absolute.status != MCPS_OK)
@@ -90,7 +88,7 @@ static mcps_status follow(loader *l, const reference *r)
         status = refuse(l, r, state == BEING_READ ? "that makes a loop" : "the chain has 64 files",
                         "move what the files share to one that extends none of them");
     else if (state != READ)
-        status = add_base(l, r, has_folder ? absolute.data : joined.data);
+        status = add_base(l, r, absolute.data);
     mcpu_buf_dispose(&joined);
     mcpu_buf_dispose(&absolute);
     return status;

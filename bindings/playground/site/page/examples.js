@@ -8,7 +8,7 @@ export const EXAMPLES = [
   "mcpServers": {
     "files": {
       "command": "npx",
-      "arguments": ["-y", "@example/files-mcp@1.4.0", "/Users/ada/notes"]
+      "arg": ["-y", "@example/files-mcp@1.4.0", "/Users/ada/notes"]
     },
     "tracker": {
       "command": "docker",
