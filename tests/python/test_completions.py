@@ -13,7 +13,7 @@ from support import ENVIRONMENT, ROOT, run, run_json, write
 FOLDER = ROOT / "completions"
 COMMANDS = re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE)
 HELP = "".join(run(*command, "--help").stdout for command in [[], *zip(COMMANDS)])
-OPTIONS = set(re.findall(r"^  (?:-(\w), )?(--[a-z-]+)( [A-Z])?", HELP, re.MULTILINE))
+OPTIONS = set(re.findall(r"^  (?:-(\w), )?(--[a-zA-Z-]+)( [A-Z])?", HELP, re.MULTILINE))
 OPERANDS = {"diff": ["a", "b"], "validate": ["a", "b"], "rules": []}
 
 BASH = """
