@@ -1,7 +1,6 @@
 /* sync: a second run changes nothing, other settings and servers keep their bytes, no secret and no
  * syntax fault comes in, and failed allocations are survived. The input is a source, a line `%%`
  * and a target; without that line it is the target of a fixed source. */
-#include "engine/file_type.h"
 #include "rules/check.h"
 #include "support.h"
 #include "sync/patch.h"
@@ -80,6 +79,17 @@ static void require_rest_kept(const mcpl_sync_request *request, mcps_str bytes)
     mcps_doc_release(now);
 }
 
+static bool had_servers(const mcpl_sync_request *request)
+{
+    mcps_config *config = NULL;
+    bool had = mcps_config_read(&config, request->bytes, request->dialect->name, NULL, NULL,
+                                NULL) == MCPS_OK &&
+               config->count;
+
+    mcps_config_free(config);
+    return had;
+}
+
 static void try_pair(const mcpl_sync_request *request, size_t countdown)
 {
     mcps_allocator failing = fuzz_failing_allocator(&countdown);
@@ -96,7 +106,7 @@ static void try_pair(const mcpl_sync_request *request, size_t countdown)
         mcpl_synced_dispose(&second);
         require_rest_kept(request, again.bytes);
         /* The linter passes over YAML with no servers, whatever faults it had before. */
-        if (!request->dialect->is_presumed || mcpl_mentions_root_key(request->bytes))
+        if (!request->dialect->is_presumed || had_servers(request))
             REQUIRE(count_faults(again.bytes, request->dialect) <=
                     count_faults(request->bytes, request->dialect));
         if (run_sync(&second, request, &failing) == MCPS_OK)
