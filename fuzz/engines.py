@@ -58,7 +58,13 @@ def run_for(job: Job, command: list[str], env: dict[str, str]) -> tuple[float, s
             used = max(used, cpu_seconds(process.pid)) if has_proc else time.monotonic() - start
     finally:
         process.send_signal(signal.SIGINT)
-        process.wait()
+        try:
+            # Longer than an input may take, so that a hang is still reported.
+            process.wait(HANG_SECONDS + 10)
+        except subprocess.TimeoutExpired:
+            # libFuzzer deadlocks if the signal comes while the allocator holds its lock.
+            process.kill()
+            process.wait()
     return used, log.read_text(errors="replace")
 
 
@@ -84,7 +90,7 @@ def libfuzzer(job: Job, fixed_seed: bool = False) -> Outcome:
         {"UBSAN_OPTIONS": "print_stacktrace=1"},
     )
     findings = [Path(path) for path in re.findall(r"Test unit written to (.+)", log)]
-    return Outcome(used, last_number(r"number_of_executed_units: (\d+)", log), findings)
+    return Outcome(used, last_number(r"(?:\n#|number_of_executed_units: )(\d+)", log), findings)
 
 
 def afl(job: Job, mutator: Optional[Path]) -> Outcome:
