@@ -423,3 +423,10 @@ def test_running_out_of_memory_below_the_limits_is_said():
     )
     assert "out of memory" in result.stderr
     assert not os.path.exists("out.json")
+
+
+def test_a_listed_servers_long_name_is_not_kept_for_each_finding():
+    server = {"name": "n" * 200_000, "command": "a", "env": {f"K{n}": "v " for n in range(3000)}}
+    config = write(".continue/config.yaml", {"name": "a", "version": "1", "mcpServers": [server]})
+    result = run("--no-env", config, preexec_fn=lambda: cap(128 << 20), status=1)
+    assert result.stdout.count("[hidden-whitespace]") == 3000

@@ -180,6 +180,17 @@ static const mcps_value *place_of(const mcpl_run *run, const mcpl_setting *setti
     return setting->parent ? place_of(run, setting->parent) : NULL;
 }
 
+/* One copy serves all of a server's findings, which may be very many. */
+static const char *listed_server_name(mcpl_run *run)
+{
+    if (!run->server || !run->config->dialect->lists_servers)
+        return NULL;
+    if (run->named != run->server)
+        run->name = mcps__copy(run->report->strings, mcps_server_name(run->server)).data;
+    run->named = run->server;
+    return run->name;
+}
+
 void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *setting,
                     const char *format, ...)
 {
@@ -202,9 +213,7 @@ void mcpl_report_on(mcpl_run *run, const mcpl_rule *rule, const mcpl_setting *se
     }
     va_start(args, format);
     finding.value_hash = mcpl_hash_setting(run, setting);
-    if (run->server && run->config->dialect->lists_servers)
-        finding.listed_server =
-            mcps__copy(run->report->strings, mcps_server_name(run->server)).data;
+    finding.listed_server = listed_server_name(run);
     add(run, finding, format, args);
     va_end(args);
     mcpl_point_at(run, place_of(run, setting));

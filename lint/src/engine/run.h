@@ -31,6 +31,8 @@ typedef struct mcpl_run {
     mcps_str clean_keys[16];  /* by depth: the latest key that was found to hold no token */
     const mcps_value *hashed; /* the latest value that was, and its hash */
     const char *hash;
+    const mcps_server *named; /* the latest server whose name was copied, and that copy */
+    const char *name;
     mcpu_buf scratch;
 } mcpl_run;
 
